@@ -12,9 +12,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from benchmarks.speed.texts import THINGS, WORDS_FILE, Texts
+from recite.api.mem.notes import NewNote
+from recite.api.v1.messages import NewMessage, NewMessages
 from recite.domain.access import DEFAULT_ACCOUNT, Caller
-from recite.domain.notes import NewNote
-from recite.domain.v1.messages import NewMessage, NewMessages
 from recite.providers.embedder import Embedder
 from recite.search.passages import passages
 from recite.services.compaction import compact

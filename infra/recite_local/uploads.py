@@ -7,8 +7,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from recite.api.v1.sources import MAX_UPLOAD_BYTES
 from recite.domain.errors import Invalid, Refusal, TooLarge
-from recite.domain.v1.sources import MAX_UPLOAD_BYTES
 from recite.web.errors import reply_to_error
 from recite_local.folder_blobs import FolderBlobs
 

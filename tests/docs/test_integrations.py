@@ -9,7 +9,7 @@ from typing import get_args
 
 import pytest
 
-from recite.domain.v1.context import MemoryContext
+from recite.api.v1.context import MemoryContext
 from tests.docs.integrations import (
     BAD_ENDS,
     INJECTION,

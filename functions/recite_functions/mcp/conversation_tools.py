@@ -5,12 +5,12 @@ from uuid import UUID
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, StringConstraints
 
+from recite.api.fields import MAX_QUERY_CHARACTERS, Label, Name
+from recite.api.v1.basics import Page
+from recite.api.v1.claims import Claim, ClaimListing, Correction, History, NewWording, Withdrawal, Withdrawn
+from recite.api.v1.context import MemoryContext, Options, Question
+from recite.api.v1.messages import Event, NewMessages, Receipt
 from recite.domain.access import Caller
-from recite.domain.fields import MAX_QUERY_CHARACTERS, Label, Name
-from recite.domain.v1.basics import Page
-from recite.domain.v1.claims import Claim, ClaimListing, Correction, History, NewWording, Withdrawal, Withdrawn
-from recite.domain.v1.context import MemoryContext, Options, Question
-from recite.domain.v1.messages import Event, NewMessages, Receipt
 from recite.services.runtime import Runtime
 from recite.services.v1 import accept, changes, claims, context, events
 from recite_functions.mcp.tool import Tool, body_of

@@ -6,15 +6,15 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
+from recite.api.fields import Name, NotBoolean, Preset, QueryText
+from recite.api.mem.core import Core, CoreKey, CorePage, CoreValue
+from recite.api.mem.notes import DeletedNote, NewLink, NewNote, NoteType, Request, StoredLink, StoredNote
+from recite.api.mem.recall import DEFAULT_RESULTS, MAX_RESULTS, Recall, RecallRequest, pool_names
+from recite.api.paging import NO_LIMIT, clamp
 from recite.domain.access import Caller
 from recite.domain.clock import END_OF_TIME
-from recite.domain.core import Core, CoreKey, CorePage, CoreValue
 from recite.domain.errors import NotFound
-from recite.domain.fields import Name, NotBoolean, Preset, QueryText
 from recite.domain.filters import NoteFilter
-from recite.domain.notes import DeletedNote, NewLink, NewNote, NoteType, Request, StoredLink, StoredNote
-from recite.domain.paging import NO_LIMIT, clamp
-from recite.domain.recall import DEFAULT_RESULTS, MAX_RESULTS, Recall, RecallRequest, pool_names
 from recite.services.mem import adding, core, editing, links
 from recite.services.mem.recall import recall as recall_notes
 from recite.services.runtime import Runtime

@@ -7,9 +7,9 @@ from uuid import UUID
 from pydantic import AfterValidator, Field, StrictBool, StringConstraints, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
+from recite.api.v1.basics import Closed, When
+from recite.api.v1.sources import FileIngest, JobEnvelope, UrlIngest
 from recite.domain.access import Caller
-from recite.domain.v1.basics import Closed, When
-from recite.domain.v1.sources import FileIngest, JobEnvelope, UrlIngest
 from recite.services.runtime import Runtime
 from recite.services.sources import submit
 from recite_functions.mcp.tool import Tool, checked

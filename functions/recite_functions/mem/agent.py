@@ -5,7 +5,7 @@ from uuid import UUID
 
 from fastapi import Query
 
-from recite.domain.v1.messages import Erasure
+from recite.api.v1.messages import Erasure
 from recite.services.erasure import requests
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here

@@ -1,7 +1,7 @@
 """Core memory."""
 
-from recite.domain.core import Core, CoreHistory, CoreKey, CorePage, CoreValue, DeletedCore
-from recite.domain.paging import NO_LIMIT, clamp
+from recite.api.mem.core import Core, CoreHistory, CoreKey, CorePage, CoreValue, DeletedCore
+from recite.api.paging import NO_LIMIT, clamp
 from recite.services.mem import core
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here

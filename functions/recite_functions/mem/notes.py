@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, Query
 
-from recite.domain.notes import (
+from recite.api.mem.notes import (
     DeletedLink,
     DeletedNote,
     EditedNote,
@@ -19,7 +19,7 @@ from recite.domain.notes import (
     StoredNotes,
     Trace,
 )
-from recite.domain.paging import clamp
+from recite.api.paging import clamp
 from recite.services.mem import adding, editing, links, reading
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here

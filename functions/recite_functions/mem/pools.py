@@ -1,9 +1,8 @@
 """Pools, their members and their notes."""
 
-from recite.domain.fields import Name
-from recite.domain.notes import NewNote
-from recite.domain.paging import NO_LIMIT, clamp
-from recite.domain.pools import (
+from recite.api.fields import Name
+from recite.api.mem.notes import NewNote
+from recite.api.mem.pools import (
     CreatedPool,
     DeletedPool,
     NewPool,
@@ -13,6 +12,7 @@ from recite.domain.pools import (
     PoolWithCount,
     StoredPoolNote,
 )
+from recite.api.paging import NO_LIMIT, clamp
 from recite.services.mem import adding, pools, reading
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here

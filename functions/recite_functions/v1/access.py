@@ -1,6 +1,6 @@
 """What the caller's key may do."""
 
-from recite.domain.v1.access import Access, access_of
+from recite.api.v1.access import Access, access_of
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Keyed
 from recite.web.errors import V1Error

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from fastapi import Query
 
-from recite.domain.fields import Label
-from recite.domain.keys import IssuedKey, KeyPage, NewKey, RevokedKey
-from recite.domain.v1.messages import Erasure, Event
+from recite.api.fields import Label
+from recite.api.v1.keys import IssuedKey, KeyPage, NewKey, RevokedKey
+from recite.api.v1.messages import Erasure, Event
 from recite.services import keys
 from recite.services.erasure import requests
 from recite.web.app import create_app, lambda_handler

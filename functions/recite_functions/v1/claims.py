@@ -4,10 +4,9 @@ from typing import Annotated
 
 from fastapi import Query
 
-from recite.domain.errors import Invalid
-from recite.domain.fields import Label, Name
-from recite.domain.v1.basics import Closed, Page
-from recite.domain.v1.claims import (
+from recite.api.fields import Label, Name
+from recite.api.v1.basics import Closed, Page
+from recite.api.v1.claims import (
     MAX_REASON_CHARACTERS,
     Approval,
     Claim,
@@ -20,6 +19,7 @@ from recite.domain.v1.claims import (
     Withdrawal,
     Withdrawn,
 )
+from recite.domain.errors import Invalid
 from recite.services.v1 import changes, claims
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import Query
 
-from recite.domain.fields import Label
-from recite.domain.v1.context import MemoryContext, PeerContextQuery, Question, SessionContextQuery
+from recite.api.fields import Label
+from recite.api.v1.context import MemoryContext, PeerContextQuery, Question, SessionContextQuery
 from recite.services.v1.context import get_context
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import Body
 
-from recite.domain.fields import Label
-from recite.domain.v1.basics import Page
-from recite.domain.v1.labels import NewLabel, NewWorkspace, Peer, Session, Workspace
-from recite.domain.v1.messages import Erasure
+from recite.api.fields import Label
+from recite.api.v1.basics import Page
+from recite.api.v1.labels import NewLabel, NewWorkspace, Peer, Session, Workspace
+from recite.api.v1.messages import Erasure
 from recite.services.erasure import requests
 from recite.services.v1 import labels
 from recite.web.app import create_app, lambda_handler

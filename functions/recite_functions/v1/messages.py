@@ -5,9 +5,9 @@ from uuid import UUID
 
 from fastapi import Body
 
-from recite.domain.fields import Label
-from recite.domain.v1.basics import Page
-from recite.domain.v1.messages import Event, EventListing, ListedEvent, Message, NewMessages, QueueStatus, Receipt
+from recite.api.fields import Label
+from recite.api.v1.basics import Page
+from recite.api.v1.messages import Event, EventListing, ListedEvent, Message, NewMessages, QueueStatus, Receipt
 from recite.services.v1 import accept, events, review, transcript
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import Body
 
-from recite.domain.v1.query import AnyQuery
-from recite.domain.v1.query_replies import ClassicResult, QueryResult
+from recite.api.v1.query import AnyQuery
+from recite.api.v1.query_replies import ClassicResult, QueryResult
 from recite.services.v1.query import run_query
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from fastapi import Query, Request, Response
 
-from recite.domain.v1.sources import (
+from recite.api.v1.sources import (
     FileIngest,
     JobEnvelope,
     JobList,

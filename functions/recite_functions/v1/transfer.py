@@ -1,6 +1,6 @@
 """Export and import."""
 
-from recite.domain.transfer.records import ExportPage, ImportBatch, Imported
+from recite.api.transfer.records import ExportPage, ImportBatch, Imported
 from recite.services.transfer.exporting import export_page
 from recite.services.transfer.importing import import_batch
 from recite.web.app import create_app, lambda_handler

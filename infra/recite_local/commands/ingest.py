@@ -63,7 +63,7 @@ def ingest(
 
 def _describe(api: "Api", source: str, name: str | None) -> tuple[str, dict[str, Any]]:
     """The route for `source`, and the fields that name it. A large file is uploaded first."""
-    from recite.domain.v1.sources import MAX_INLINE_BYTES, MAX_UPLOAD_BYTES
+    from recite.api.v1.sources import MAX_INLINE_BYTES, MAX_UPLOAD_BYTES
 
     if "://" in source:
         if name:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import click
 from pydantic import TypeAdapter, ValidationError
 
-from recite.domain.transfer.basics import BadRecord
-from recite.domain.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, NoteRecord, PoolRecord
-from recite.domain.transfer.peers import (
+from recite.api.transfer.basics import BadRecord
+from recite.api.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, NoteRecord, PoolRecord
+from recite.api.transfer.peers import (
     ClaimChangeRecord,
     ClaimRecord,
     EventRecord,
@@ -19,8 +19,8 @@ from recite.domain.transfer.peers import (
     WriteRecord,
     check_citation,
 )
-from recite.domain.transfer.records import PeerRecord, Record
-from recite.domain.transfer.sources import SourceRecord, SourceTextRecord, piece_lengths
+from recite.api.transfer.records import PeerRecord, Record
+from recite.api.transfer.sources import SourceRecord, SourceTextRecord, piece_lengths
 
 _RECORD: TypeAdapter[Record] = TypeAdapter(Record)
 

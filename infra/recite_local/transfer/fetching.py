@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import IO, Any
 
-from recite.domain.transfer.records import End
+from recite.api.transfer.records import End
 from recite_local.api import Api
 
 # JSON allows these bare, but some tools end a line at them.

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, get_args
 
-from recite.domain.notes import NoteType, Relationship
+from recite.api.mem.notes import NoteType, Relationship
 from recite.store.keys import digest
 from recite_local.transfer.checking import BadInput, Line
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from recite.domain.transfer.basics import Strict
-from recite.domain.transfer.records import VERSION, End, Header
+from recite.api.transfer.basics import Strict
+from recite.api.transfer.records import VERSION, End, Header
 from recite_local.encoding import encoding_of
 from recite_local.transfer.checking import BadInput, Line, explain
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from aws_lambda_powertools.utilities.parameters import GetParameterError
 
+from recite.api.fields import check_name
+from recite.api.v1.keys import SECRET_PREFIX
 from recite.domain.access import DEFAULT_ACCOUNT, Admin, Caller
 from recite.domain.errors import Invalid, Unauthorized, Unavailable, WrongCredential
-from recite.domain.fields import check_name
-from recite.domain.keys import SECRET_PREFIX
 from recite.providers.secrets_manager import read_secret
 from recite.services.runtime import Runtime
 from recite.services.settings import Settings, hash_secret, parse_keys

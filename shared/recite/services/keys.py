@@ -2,10 +2,10 @@
 
 from itertools import islice
 
+from recite.api.v1.basics import to_ms
+from recite.api.v1.keys import KEY_ID, ApiKey, IssuedKey, KeyPage, NewKey, RevokedKey, new_key_id, new_secret
 from recite.domain.access import Admin
 from recite.domain.errors import Invalid, NotFound
-from recite.domain.keys import KEY_ID, ApiKey, IssuedKey, KeyPage, NewKey, RevokedKey, new_key_id, new_secret
-from recite.domain.v1.basics import to_ms
 from recite.services.runtime import Runtime
 from recite.services.settings import hash_secret
 from recite.store.contention import retry_on_conflict

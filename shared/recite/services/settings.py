@@ -7,8 +7,8 @@ from pathlib import Path
 
 from urllib3.util import parse_url
 
+from recite.api.fields import check_name
 from recite.domain.errors import Misconfigured
-from recite.domain.fields import check_name
 from recite.providers.language.port import ModelSettings
 
 EMBEDDERS = ("minilm", "bedrock", "none")

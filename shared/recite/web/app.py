@@ -11,8 +11,8 @@ from mangum import Mangum
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from recite.api.fields import CONTROL_CHARACTER
 from recite.domain.errors import Invalid
-from recite.domain.fields import CONTROL_CHARACTER
 from recite.services.telemetry import log_request
 from recite.store.deadline import one_request
 from recite.web.body import JsonRoute

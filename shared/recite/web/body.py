@@ -10,9 +10,9 @@ from fastapi.routing import APIRoute
 from pydantic_core import from_json
 from starlette.datastructures import MutableHeaders
 
+from recite.api.fields import MAX_BODY_BYTES
+from recite.api.v1.sources import USE_AN_UPLOAD
 from recite.domain.errors import TooLarge
-from recite.domain.fields import MAX_BODY_BYTES
-from recite.domain.v1.sources import USE_AN_UPLOAD
 
 FILE_PATH = "/v1/ingest/file"
 # In base64, the largest inline file alone is as long as the limit.

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, get_args
 
-from recite.domain.notes import NoteType, Relationship
+from recite.api.mem.notes import NoteType, Relationship
 
 FEATURES = {
     "recall": "score = wi * importance/10 + wr * recency + wrel * relevance. Relevance fuses keywords and meaning.",

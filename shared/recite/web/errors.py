@@ -8,8 +8,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from recite.api.fields import only_when_set
 from recite.domain import errors
-from recite.domain.fields import only_when_set
 from recite.services.telemetry import log_failure, logger
 from recite.web.body import Unreadable
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Query, Request
 
+from recite.api.mem.notes import NoteType
 from recite.domain.clock import END_OF_TIME
 from recite.domain.errors import Invalid, NotFound
 from recite.domain.filters import NoteFilter
-from recite.domain.notes import NoteType
 
 Limit = Annotated[str | None, Query(description="The page size. Zero or a non-number means the default.")]
 Cursor = Annotated[str | None, Query(description="The `next_cursor` of the page before.")]

@@ -1,9 +1,9 @@
 """Starts erasures. One transaction closes what is to go and records the job that removes it."""
 
+from recite.api.v1.messages import Erasure, Event
+from recite.api.v1.sources import JobEnvelope
 from recite.domain.access import Admin, Caller
 from recite.domain.errors import Invalid, NotFound
-from recite.domain.v1.messages import Erasure, Event
-from recite.domain.v1.sources import JobEnvelope
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.keys import revoke_some
 from recite.services.runtime import Runtime

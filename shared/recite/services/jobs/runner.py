@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from recite.api.v1.messages import Failure
 from recite.domain.errors import Misconfigured, TooLarge, Unavailable
-from recite.domain.v1.messages import Failure
 from recite.services.erasure.account import erase_account
 from recite.services.erasure.agent import erase_agent
 from recite.services.erasure.peer import erase_peer

@@ -3,7 +3,7 @@
 import uuid
 from typing import Any
 
-from recite.domain.v1.messages import Failure, Status
+from recite.api.v1.messages import Failure, Status
 from recite.services.runtime import Runtime
 from recite.store.counters import add_to
 from recite.store.job_items import JobItem, JobPointer, busy_key, job_key, pending_key, stuck_key

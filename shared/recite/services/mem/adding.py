@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from recite.api.mem.notes import NewLink, NewNote, StoredNote, StoredNotes
+from recite.api.mem.pools import StoredPoolNote
 from recite.domain.access import Caller
 from recite.domain.clock import DAY, next_written
 from recite.domain.errors import Invalid
-from recite.domain.notes import NewLink, NewNote, StoredNote, StoredNotes
-from recite.domain.pools import StoredPoolNote
 from recite.services.mem.links import stage_link
 from recite.services.mem.present import load_item, present
 from recite.services.mem.shelf import Notes, Shelf, pool_shelf

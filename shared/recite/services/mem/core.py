@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from pydantic import TypeAdapter
 
+from recite.api.fields import Name
+from recite.api.mem.core import Core, CoreChange, CoreHistory, CorePage, DeletedCore
+from recite.api.paging import fill, from_cursor, to_cursor
 from recite.domain.access import Caller
 from recite.domain.clock import END_OF_TIME, next_written
-from recite.domain.core import Core, CoreChange, CoreHistory, CorePage, DeletedCore
 from recite.domain.errors import NotFound
-from recite.domain.fields import Name
-from recite.domain.paging import fill, from_cursor, to_cursor
 from recite.domain.versions import require_version
 from recite.services.runtime import Runtime
 from recite.store.batches import apply_in_batches

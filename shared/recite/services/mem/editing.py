@@ -1,8 +1,8 @@
 """Changes and deletes notes."""
 
+from recite.api.mem.notes import DeletedNote, EditedNote, NoteEdit
 from recite.domain.access import Caller
 from recite.domain.errors import Forbidden
-from recite.domain.notes import DeletedNote, EditedNote, NoteEdit
 from recite.domain.versions import require_version
 from recite.services.mem.present import load_item, present
 from recite.services.mem.shelf import Notes, Shelf, require_note, shelf_of

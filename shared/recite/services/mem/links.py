@@ -1,8 +1,8 @@
 """Links notes. Both ends lie on one shelf, so a link never leads out of a namespace."""
 
+from recite.api.mem.notes import DeletedLink, NewLink, StoredLink
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid, NotFound
-from recite.domain.notes import DeletedLink, NewLink, StoredLink
 from recite.services.mem.shelf import Notes, require_note, shelf_of
 from recite.services.runtime import Runtime
 from recite.store.log import Change

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from pydantic import TypeAdapter
 
+from recite.api.fields import MAX_NAME_BYTES, Name
+from recite.api.mem.pools import MAX_MEMBERS, CreatedPool, DeletedPool, NewPool, Pool, PoolPage, PoolWithCount
+from recite.api.paging import fill, from_cursor, to_cursor
 from recite.domain.access import Caller
 from recite.domain.errors import Forbidden, Invalid, NotFound, Taken
-from recite.domain.fields import MAX_NAME_BYTES, Name
-from recite.domain.paging import fill, from_cursor, to_cursor
-from recite.domain.pools import MAX_MEMBERS, CreatedPool, DeletedPool, NewPool, Pool, PoolPage, PoolWithCount
 from recite.services.erasure.namespaces import erase_some
 from recite.services.runtime import Runtime
 from recite.store.contention import retry_on_conflict

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from recite.api.mem.notes import Link, Note, claim_key
 from recite.domain.decay import Usage
-from recite.domain.notes import Link, Note, claim_key
 from recite.services.mem.shelf import Notes
 from recite.services.mem.view import NotesView
 from recite.store.log import seq_of

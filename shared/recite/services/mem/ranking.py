@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recite.domain.recall import Explanation, RecallRequest
+from recite.api.mem.recall import Explanation, RecallRequest
 from recite.domain.scoring import Weights
 from recite.domain.spreading import SEEDS, below_successors, gains
 from recite.search.ranking import three_factor

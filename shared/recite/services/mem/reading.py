@@ -6,11 +6,11 @@ from itertools import islice
 import numpy as np
 from pydantic import TypeAdapter
 
+from recite.api.mem.notes import NoteId, NotePage, NoteWithLinks, Trace, TraceStep
+from recite.api.mem.pools import PoolNotePage
+from recite.api.paging import fill, from_cursor, to_cursor
 from recite.domain.access import Caller
 from recite.domain.filters import NoteFilter
-from recite.domain.notes import NoteId, NotePage, NoteWithLinks, Trace, TraceStep
-from recite.domain.paging import fill, from_cursor, to_cursor
-from recite.domain.pools import PoolNotePage
 from recite.services.mem.present import links_of, load_notes
 from recite.services.mem.shelf import Notes, Shelf, authored_shelves, pool_shelf, read_shelves, require_note, shelf_of
 from recite.services.runtime import Runtime

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from recite.api.mem.recall import MAX_POOLS, Recall, RecalledNote, RecallRequest, RecallWeights
+from recite.api.paging import fill
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
-from recite.domain.paging import fill
-from recite.domain.recall import MAX_POOLS, Recall, RecalledNote, RecallRequest, RecallWeights
 from recite.domain.scoring import choose_weights
 from recite.search.relevance import Query, relevance
 from recite.services.mem.present import load_notes

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from recite.domain.v1.messages import Failure
+from recite.api.v1.messages import Failure
 from recite.providers.documents.errors import Unreadable
 from recite.services.jobs.states import JobFailed, finish, unfinished_job
 from recite.services.jobs.steps import Progress, in_stages, run_steps

@@ -6,10 +6,8 @@ from typing import Annotated
 
 from pydantic import StringConstraints, TypeAdapter
 
-from recite.domain.access import Caller
-from recite.domain.errors import InvalidSource, NotFound
-from recite.domain.paging import from_cursor, to_cursor
-from recite.domain.v1.sources import (
+from recite.api.paging import from_cursor, to_cursor
+from recite.api.v1.sources import (
     Job,
     JobEnvelope,
     JobList,
@@ -20,6 +18,8 @@ from recite.domain.v1.sources import (
     Records,
     SourceText,
 )
+from recite.domain.access import Caller
+from recite.domain.errors import InvalidSource, NotFound
 from recite.services.jobs.states import MAX_ATTEMPTS, find_job
 from recite.services.runtime import Runtime
 from recite.store.job_items import JobItem, job_key

@@ -4,12 +4,8 @@ import base64
 import json
 import uuid
 
-from recite.domain.access import Caller
-from recite.domain.credentials import mask_credentials
-from recite.domain.errors import IdempotencyConflict, Invalid, TooLarge
-from recite.domain.spans import into_passages
-from recite.domain.v1.basics import to_ms
-from recite.domain.v1.sources import (
+from recite.api.v1.basics import to_ms
+from recite.api.v1.sources import (
     MAX_INLINE_BYTES,
     MAX_UPLOAD_BYTES,
     USE_AN_UPLOAD,
@@ -22,6 +18,10 @@ from recite.domain.v1.sources import (
     Upload,
     UrlIngest,
 )
+from recite.domain.access import Caller
+from recite.domain.credentials import mask_credentials
+from recite.domain.errors import IdempotencyConflict, Invalid, TooLarge
+from recite.domain.spans import into_passages
 from recite.providers.documents.errors import Unreadable
 from recite.providers.fetch import check_url
 from recite.providers.sentences import split_sentences

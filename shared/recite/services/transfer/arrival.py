@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass, field
 
+from recite.api.transfer.records import Imported
 from recite.domain.access import Caller
-from recite.domain.transfer.records import Imported
 from recite.services.runtime import Runtime
 
 # Leaves time to finish the work in hand inside API Gateway's 30 seconds.

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from recite.api.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, NoteRecord, PoolRecord
+from recite.api.transfer.records import Record
 from recite.domain.access import Caller
 from recite.domain.decay import Usage
-from recite.domain.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, NoteRecord, PoolRecord
-from recite.domain.transfer.records import Record
 from recite.services.mem.pools import all_pools, find_pool
 from recite.services.mem.present import NOTES_A_READ, load_items
 from recite.services.mem.shelf import Notes, Shelf

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from recite.domain.access import Caller
-from recite.domain.transfer.peers import (
+from recite.api.transfer.peers import (
     ClaimChangeRecord,
     ClaimRecord,
     EventRecord,
@@ -16,7 +15,8 @@ from recite.domain.transfer.peers import (
     Reason,
     WriteRecord,
 )
-from recite.domain.transfer.records import Record
+from recite.api.transfer.records import Record
+from recite.domain.access import Caller
 from recite.services.runtime import Runtime
 from recite.services.transfer.paging import Changed, Place, Room, Step, Taken, rows_after, rows_from
 from recite.services.transfer.spots import spot_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from recite.api.transfer.records import Record
+from recite.api.transfer.sources import PIECE_CHARACTERS, SourceRecord, SourceTextRecord
 from recite.domain.access import Caller
-from recite.domain.transfer.records import Record
-from recite.domain.transfer.sources import PIECE_CHARACTERS, SourceRecord, SourceTextRecord
 from recite.services.runtime import Runtime
 from recite.services.transfer.paging import Changed, Place, Room, Taken, rows_after
 from recite.store.keys import ordered

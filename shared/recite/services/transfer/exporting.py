@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from recite.api.paging import from_cursor, to_cursor
+from recite.api.transfer.records import VERSION, ExportPage, Header
 from recite.domain.access import Caller
 from recite.domain.errors import RevisionConflict
-from recite.domain.paging import from_cursor, to_cursor
-from recite.domain.transfer.records import VERSION, ExportPage, Header
 from recite.services.runtime import Runtime
 from recite.services.transfer import export_mem, export_peers, export_sources
 from recite.services.transfer.paging import Changed, Place, Room, Taken

@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import groupby
 from typing import Any
 
+from recite.api.transfer.basics import BadRecord
+from recite.api.transfer.records import ImportBatch, Imported, Record
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
-from recite.domain.transfer.basics import BadRecord
-from recite.domain.transfer.records import ImportBatch, Imported, Record
 from recite.services.runtime import Runtime
 from recite.services.transfer.arrival import Arrival
 from recite.services.transfer.restore_claims import restore_claims

@@ -7,10 +7,10 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from recite.domain.fields import Name
-from recite.domain.paging import reply_bytes
-from recite.domain.transfer.basics import Count
-from recite.domain.transfer.records import Record
+from recite.api.fields import Name
+from recite.api.paging import reply_bytes
+from recite.api.transfer.basics import Count
+from recite.api.transfer.records import Record
 from recite.store.table import FIRST, LAST, Key, Row, Table, key_of, read_range
 
 PAGE_BYTES = 1_500_000

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from recite.domain.credentials import mask_credentials
-from recite.domain.transfer.peers import (
+from recite.api.transfer.peers import (
     ClaimChangeRecord,
     ClaimRecord,
     EvidenceRecord,
@@ -12,7 +11,8 @@ from recite.domain.transfer.peers import (
     WriteRecord,
     check_citation,
 )
-from recite.domain.transfer.records import Imported
+from recite.api.transfer.records import Imported
+from recite.domain.credentials import mask_credentials
 from recite.services.transfer.arrival import Arrival
 from recite.services.transfer.restore_writes import require_own_claims
 from recite.services.transfer.spots import mention_key

@@ -1,8 +1,8 @@
 """Restores one key of core memory and its history."""
 
-from recite.domain.transfer.basics import BadRecord
-from recite.domain.transfer.mem import CoreChangeRecord, CoreRecord
-from recite.domain.transfer.records import Imported
+from recite.api.transfer.basics import BadRecord
+from recite.api.transfer.mem import CoreChangeRecord, CoreRecord
+from recite.api.transfer.records import Imported
 from recite.services.transfer.arrival import Arrival
 from recite.store.contention import retry_on_conflict
 from recite.store.core_items import CoreChangeItem, CoreItem, agent_core, core_change_key, core_key

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from recite.api.transfer.basics import BadRecord
+from recite.api.transfer.mem import LinkRecord, NoteRecord, PoolRecord
+from recite.api.transfer.records import Imported
 from recite.domain.clock import DAY
 from recite.domain.errors import Taken
-from recite.domain.transfer.basics import BadRecord
-from recite.domain.transfer.mem import LinkRecord, NoteRecord, PoolRecord
-from recite.domain.transfer.records import Imported
 from recite.services.mem.adding import stage_note
 from recite.services.mem.pools import add_pool, find_pool
 from recite.services.mem.shelf import Notes, Shelf

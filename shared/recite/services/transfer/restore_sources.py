@@ -1,9 +1,9 @@
 """Restores a source. Its pieces wait as blobs until the last one arrives, and then its ingest job indexes the text."""
 
+from recite.api.transfer.basics import BadRecord
+from recite.api.transfer.records import Imported
+from recite.api.transfer.sources import SourceRecord, SourceTextRecord, piece_lengths
 from recite.domain.credentials import mask_credentials
-from recite.domain.transfer.basics import BadRecord
-from recite.domain.transfer.records import Imported
-from recite.domain.transfer.sources import SourceRecord, SourceTextRecord, piece_lengths
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.sources.records import JOB, TARGET
 from recite.services.transfer.arrival import Arrival

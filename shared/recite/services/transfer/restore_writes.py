@@ -1,9 +1,9 @@
 """Restores labels, writes and events. A write stays out of every read until its event arrives."""
 
-from recite.domain.transfer.basics import BadRecord, Strict
-from recite.domain.transfer.peers import EventRecord, LabelRecord, MessageRecord, WriteRecord
-from recite.domain.transfer.records import Imported
-from recite.domain.v1.messages import Failure
+from recite.api.transfer.basics import BadRecord, Strict
+from recite.api.transfer.peers import EventRecord, LabelRecord, MessageRecord, WriteRecord
+from recite.api.transfer.records import Imported
+from recite.api.v1.messages import Failure
 from recite.services.jobs.states import enqueue, find_job, finish, new_job, wake
 from recite.services.transfer.arrival import Arrival
 from recite.services.v1.derive import passages_in

@@ -1,6 +1,6 @@
 """Turns the key of a mention into the spot that a file names, and back."""
 
-from recite.domain.transfer.peers import Spot
+from recite.api.transfer.peers import Spot
 from recite.store.keys import Namespace
 from recite.store.memory_items import MENTION, quote_key
 

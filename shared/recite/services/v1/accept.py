@@ -2,13 +2,13 @@
 
 import json
 
+from recite.api.v1.basics import to_ms
+from recite.api.v1.messages import NewMessage, NewMessages, Receipt, Result
 from recite.domain.access import Caller
 from recite.domain.clock import next_written
 from recite.domain.credentials import mask_credentials
 from recite.domain.errors import IdempotencyConflict
 from recite.domain.injection import injection_reason
-from recite.domain.v1.basics import to_ms
-from recite.domain.v1.messages import NewMessage, NewMessages, Receipt, Result
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.runtime import Runtime
 from recite.services.sources.records import require_sources

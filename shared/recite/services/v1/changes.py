@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 
+from recite.api.v1.basics import from_ms
+from recite.api.v1.claims import Approval, Claim, Correction, NewWording, Withdrawal, Withdrawn
 from recite.domain.access import Caller
 from recite.domain.candidates import Candidate
 from recite.domain.credentials import mask_credentials
 from recite.domain.errors import RevisionConflict
-from recite.domain.v1.basics import from_ms
-from recite.domain.v1.claims import Approval, Claim, Correction, NewWording, Withdrawal, Withdrawn
 from recite.providers.rules import extractor
 from recite.services.runtime import Runtime
 from recite.services.v1.claims import history_of, peer_of, read_claim, require_claim

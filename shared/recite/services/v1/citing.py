@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from recite.api.v1.claims import Citation, Claim
 from recite.domain.candidates import Span
-from recite.domain.v1.claims import Citation, Claim
 from recite.services.v1.excerpts import Censor
 from recite.services.v1.scope import Scope
 from recite.services.v1.view import Memory

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from recite.api.paging import fill
+from recite.api.v1.basics import Page, Paged, page_of
+from recite.api.v1.claims import Claim, ClaimListing, ClaimQuery, History, Representation
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, TooLarge
-from recite.domain.paging import fill
-from recite.domain.v1.basics import Page, Paged, page_of
-from recite.domain.v1.claims import Claim, ClaimListing, ClaimQuery, History, Representation
 from recite.search.relevance import Query, relevance
 from recite.services.runtime import Runtime
 from recite.services.v1.citing import load_claims, served_claims

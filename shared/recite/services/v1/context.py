@@ -1,9 +1,9 @@
 """Answers a question about a peer with cited context, or says why there is none."""
 
+from recite.api.v1.basics import to_ms
+from recite.api.v1.context import ContextMessage, MemoryContext, Options
 from recite.domain.access import Caller
-from recite.domain.packing import pack
-from recite.domain.v1.basics import to_ms
-from recite.domain.v1.context import ContextMessage, MemoryContext, Options
+from recite.services.ask.packing import pack
 from recite.services.runtime import Runtime
 from recite.services.v1.evidence import Evidence
 from recite.services.v1.scope import Scope

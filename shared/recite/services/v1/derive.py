@@ -4,9 +4,9 @@ from datetime import datetime, timedelta, timezone
 from functools import cache
 from typing import Any
 
+from recite.api.v1.basics import from_ms
+from recite.api.v1.messages import Failure
 from recite.domain.candidates import Candidate
-from recite.domain.v1.basics import from_ms
-from recite.domain.v1.messages import Failure
 from recite.providers.language.prompt import Turn
 from recite.providers.rules import extractor
 from recite.services.jobs.states import JobFailed, finish, unfinished_job

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from recite.api.v1.messages import Event, QueueStatus
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, RevisionConflict
-from recite.domain.v1.messages import Event, QueueStatus
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.runtime import Runtime
 from recite.services.sources.records import find_source

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recite.domain.fields import Preset
-from recite.domain.v1.context import Block, Dispute
+from recite.api.fields import Preset
+from recite.api.v1.context import Block, Dispute
 from recite.services.runtime import Runtime
 from recite.services.v1.citing import cite, served_claims
 from recite.services.v1.excerpts import Censor, Excerpt

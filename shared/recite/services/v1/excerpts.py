@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import regex
 
+from recite.api.v1.claims import Citation, Claim
 from recite.domain.candidates import Span
 from recite.domain.reconcile import Mention
 from recite.domain.spans import overlap, without
-from recite.domain.v1.claims import Citation, Claim
 from recite.search.tokens import document_terms
 from recite.services.v1.scope import Scope
 from recite.services.v1.view import MemoryView

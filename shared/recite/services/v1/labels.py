@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from recite.api.v1.basics import WORKSPACE, Page, Paged, page_of
+from recite.api.v1.labels import NewLabel, Peer, Session, Workspace
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, UnsupportedWorkspace
-from recite.domain.v1.basics import WORKSPACE, Page, Paged, page_of
-from recite.domain.v1.labels import NewLabel, Peer, Session, Workspace
 from recite.services.runtime import Runtime
 from recite.services.v1.masking import mask_metadata
 from recite.store.contention import retry_on_conflict

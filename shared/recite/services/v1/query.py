@@ -3,14 +3,14 @@
 import uuid
 from collections.abc import Sequence
 
+from recite.api.v1.access import AUDIENCE
+from recite.api.v1.basics import to_ms
+from recite.api.v1.context import Options
+from recite.api.v1.query import MOST_LABELS, ClassicQuery, ModalQuery
+from recite.api.v1.query_replies import ClassicResult, Operation, QueryResult, Usage
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
-from recite.domain.v1.access import AUDIENCE
-from recite.domain.v1.basics import to_ms
-from recite.domain.v1.context import Options
-from recite.domain.v1.query import MOST_LABELS, ClassicQuery, ModalQuery
-from recite.domain.v1.query_replies import ClassicResult, Operation, QueryResult, Usage
-from recite.domain.v1.quoting import Footnotes, classic_answer, classic_hits, gaps, packed_context
+from recite.services.ask.quoting import Footnotes, classic_answer, classic_hits, gaps, packed_context
 from recite.services.runtime import Runtime
 from recite.services.sources.records import require_sources
 from recite.services.v1.context import CUT, has_unfinished_jobs, judge

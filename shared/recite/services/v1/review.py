@@ -1,9 +1,9 @@
 """What a person needs to check memory: the events that are not through, their text, and the message behind a quote."""
 
+from recite.api.v1.basics import Page, Paged, page_of
+from recite.api.v1.messages import EventListing, ListedEvent, Message
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound
-from recite.domain.v1.basics import Page, Paged, page_of
-from recite.domain.v1.messages import EventListing, ListedEvent, Message
 from recite.services.runtime import Runtime
 from recite.services.v1.events import open_jobs, present_event, require_job
 from recite.services.v1.labels import require_label

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from recite.domain.v1.context import Options
+from recite.api.v1.context import Options
 from recite.services.runtime import Runtime
 from recite.services.v1.cues import asks_for_everything
 from recite.services.v1.evidence import Evidence, current_claims, opening, search

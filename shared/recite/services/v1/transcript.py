@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from recite.api.v1.basics import Page, Paged, page_of
+from recite.api.v1.messages import Message
 from recite.domain.access import Caller
-from recite.domain.v1.basics import Page, Paged, page_of
-from recite.domain.v1.messages import Message
 from recite.services.runtime import Runtime
 from recite.services.v1.labels import require_label
 from recite.store.inbox_items import MessageItem, WriteItem, inbox, message_key, write_key

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from recite.domain.fields import Label, Metadata
-from recite.domain.v1.basics import WORKSPACE, Closed, Time
+from recite.api.fields import Label, Metadata
+from recite.api.v1.basics import WORKSPACE, Closed, Time
 
 
 class NewWorkspace(Closed):

@@ -5,10 +5,10 @@ from uuid import UUID
 
 from pydantic import Field, StrictBool, StringConstraints, model_validator
 
-from recite.domain.fields import Name, only_when_set
-from recite.domain.v1.basics import Closed, Time, When
-from recite.domain.v1.camel import CamelReply
-from recite.domain.v1.messages import Failure, Status
+from recite.api.fields import Name, only_when_set
+from recite.api.v1.basics import Closed, Time, When
+from recite.api.v1.camel import CamelReply
+from recite.api.v1.messages import Failure, Status
 
 MAX_INLINE_BYTES = 3 * 1024 * 1024
 MAX_UPLOAD_BYTES = 50 * 1024 * 1024

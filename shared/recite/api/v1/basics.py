@@ -7,9 +7,9 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
+from recite.api.fields import NotBoolean
+from recite.api.paging import fill
 from recite.domain.errors import TooLarge
-from recite.domain.fields import NotBoolean
-from recite.domain.paging import fill
 
 WORKSPACE = "default"
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from recite.domain.fields import Preset
-from recite.domain.v1.basics import Time
-from recite.domain.v1.camel import CamelReply
-from recite.domain.v1.claims import Authority, Support
-from recite.domain.v1.context import ContextStatus
-from recite.domain.v1.query import Mode
+from recite.api.fields import Preset
+from recite.api.v1.basics import Time
+from recite.api.v1.camel import CamelReply
+from recite.api.v1.claims import Authority, Support
+from recite.api.v1.context import ContextStatus
+from recite.api.v1.query import Mode
 
 
 class CitedSpan(CamelReply):

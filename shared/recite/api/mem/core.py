@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
 
-from recite.domain.fields import Name, Text
-from recite.domain.notes import Request
+from recite.api.fields import Name, Text
+from recite.api.mem.notes import Request
 
 
 def _not_a_history_path(key: str) -> str:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from recite.domain.fields import Preset, only_when_set
+from recite.api.fields import Preset, only_when_set
+from recite.api.mem.notes import Note
 from recite.domain.filters import NoteFilter
-from recite.domain.notes import Note
 
 DEFAULT_RESULTS = 20
 MAX_RESULTS = 100

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from recite.api.v1.basics import WORKSPACE, Time
+from recite.api.v1.camel import CamelReply
 from recite.domain.access import Caller, Scope
-from recite.domain.v1.basics import WORKSPACE, Time
-from recite.domain.v1.camel import CamelReply
 
 AUDIENCE = "default"
 

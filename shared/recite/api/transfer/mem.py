@@ -4,11 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from recite.domain.core import CoreKey
-from recite.domain.fields import Content, Label, Metadata, Name, Text
-from recite.domain.notes import Importance, NoteType, Relationship
-from recite.domain.pools import MAX_MEMBERS
-from recite.domain.transfer.basics import Count, Order, Since1970, Strict
+from recite.api.fields import Content, Label, Metadata, Name, Text
+from recite.api.mem.core import CoreKey
+from recite.api.mem.notes import Importance, NoteType, Relationship
+from recite.api.mem.pools import MAX_MEMBERS
+from recite.api.transfer.basics import Count, Order, Since1970, Strict
 
 NoteName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
 """Stands for a note in every deployment, whatever number each gives it."""

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from recite.domain.fields import MAX_QUERY_CHARACTERS, Label, NotBoolean, Preset, QueryText
-from recite.domain.v1.basics import Closed, Time, When
-from recite.domain.v1.claims import Authority, Citation, State, Support, TopK
+from recite.api.fields import MAX_QUERY_CHARACTERS, Label, NotBoolean, Preset, QueryText
+from recite.api.v1.basics import Closed, Time, When
+from recite.api.v1.claims import Authority, Citation, State, Support, TopK
 
 ContextStatus = Literal["ready", "partial", "insufficient_evidence", "conflicted", "withheld"]
 

@@ -4,11 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from recite.api.fields import MAX_TEXT_BYTES, Content, Label, Metadata, Name, Text
+from recite.api.transfer.basics import AnyDate, BadRecord, Count, Moment, Order, Strict, Uuid
+from recite.api.v1.claims import MAX_REASON_CHARACTERS, State
+from recite.api.v1.messages import Role
 from recite.domain.credentials import mask_credentials
-from recite.domain.fields import MAX_TEXT_BYTES, Content, Label, Metadata, Name, Text
-from recite.domain.transfer.basics import AnyDate, BadRecord, Count, Moment, Order, Strict, Uuid
-from recite.domain.v1.claims import MAX_REASON_CHARACTERS, State
-from recite.domain.v1.messages import Role
 
 
 def _masked(text: str) -> str:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import count
 
-from recite.domain.packing import estimate_tokens
-from recite.domain.v1.context import Block, ContextStatus, Dispute, MemoryContext
-from recite.domain.v1.query_replies import (
+from recite.api.v1.context import Block, ContextStatus, Dispute, MemoryContext
+from recite.api.v1.query_replies import (
     Answer,
     ClassicAnswer,
     ClassicCitation,
@@ -18,6 +17,7 @@ from recite.domain.v1.query_replies import (
     Proposition,
     QueryCitation,
 )
+from recite.services.ask.packing import estimate_tokens
 
 GAPS: dict[ContextStatus, str] = {
     "insufficient_evidence": "Nothing relevant was found.",

@@ -5,11 +5,11 @@ from uuid import UUID
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from recite.domain.fields import MAX_QUERY_CHARACTERS, Label, NotBoolean, QueryText
-from recite.domain.v1.access import AUDIENCE
-from recite.domain.v1.basics import WORKSPACE, Closed
-from recite.domain.v1.claims import TopK
-from recite.domain.v1.context import Options
+from recite.api.fields import MAX_QUERY_CHARACTERS, Label, NotBoolean, QueryText
+from recite.api.v1.access import AUDIENCE
+from recite.api.v1.basics import WORKSPACE, Closed
+from recite.api.v1.claims import TopK
+from recite.api.v1.context import Options
 
 Mode = Literal["evidence", "context", "answer"]
 MOST_LABELS = 50

@@ -5,9 +5,9 @@ import secrets
 
 from pydantic import BaseModel, Field
 
+from recite.api.fields import Label, Name
+from recite.api.v1.basics import Closed, Time, When
 from recite.domain.access import Scope
-from recite.domain.fields import Label, Name
-from recite.domain.v1.basics import Closed, Time, When
 
 SECRET_PREFIX = "rk_"
 KEY_ID = re.compile(r"key_[0-9a-f]{24}")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, PlainSerializer, model_validator
 
-from recite.domain.fields import Content, Metadata, NotBoolean, only_when_set
+from recite.api.fields import Content, Metadata, NotBoolean, only_when_set
 
 NoteType = Literal["observation", "fact", "decision", "inference", "skill", "episode", "principle"]
 Relationship = Literal["supports", "contradicts", "caused_by", "related_to", "part_of", "supersedes"]

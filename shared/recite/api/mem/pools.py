@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, Field
 
-from recite.domain.fields import Label, Name, only_when_set
-from recite.domain.notes import NewLink, NotePage, Request
+from recite.api.fields import Label, Name, only_when_set
+from recite.api.mem.notes import NewLink, NotePage, Request
 
 MAX_MEMBERS = 500
 

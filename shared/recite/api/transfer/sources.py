@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from recite.domain.fields import Name
-from recite.domain.transfer.basics import Count, Moment, Since1970, Strict, Uuid
-from recite.domain.transfer.peers import Remark, Word
+from recite.api.fields import Name
+from recite.api.transfer.basics import Count, Moment, Since1970, Strict, Uuid
+from recite.api.transfer.peers import Remark, Word
 
 PIECE_CHARACTERS = 200_000
 

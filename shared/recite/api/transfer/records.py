@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from recite.domain.fields import Name
-from recite.domain.transfer.basics import Count, Moment, Strict
-from recite.domain.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, NoteRecord, PoolRecord
-from recite.domain.transfer.peers import (
+from recite.api.fields import Name
+from recite.api.transfer.basics import Count, Moment, Strict
+from recite.api.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, NoteRecord, PoolRecord
+from recite.api.transfer.peers import (
     ClaimChangeRecord,
     ClaimRecord,
     EventRecord,
@@ -16,7 +16,7 @@ from recite.domain.transfer.peers import (
     MessageRecord,
     WriteRecord,
 )
-from recite.domain.transfer.sources import SourceRecord, SourceTextRecord
+from recite.api.transfer.sources import SourceRecord, SourceTextRecord
 
 VERSION = 1
 MOST_RECORDS_A_CALL = 500

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from recite.domain.fields import Content, Label, Name, NotBoolean, QueryText, only_when_set
-from recite.domain.v1.basics import Closed, Paged, Time
+from recite.api.fields import Content, Label, Name, NotBoolean, QueryText, only_when_set
+from recite.api.v1.basics import Closed, Paged, Time
 
 State = Literal["current", "superseded", "disputed", "withdrawn"]
 Authority = Literal["derived_memory", "stated_memory", "correction_memory", "message_evidence", "source_evidence"]

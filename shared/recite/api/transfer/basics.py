@@ -5,9 +5,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from recite.api.v1.basics import to_ms
 from recite.domain.clock import END_OF_TIME
 from recite.domain.errors import Invalid
-from recite.domain.v1.basics import to_ms
 
 # A request may give the years 1800 to 9000, in any time zone.
 _EARLIEST, _LATEST = (to_ms(datetime(year, 1, 1, tzinfo=UTC)) for year in (1799, 9002))

@@ -5,8 +5,8 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field, StrictBool
 
-from recite.domain.fields import Content, Label, Metadata, Name, only_when_set
-from recite.domain.v1.basics import Closed, Paged, Time, When
+from recite.api.fields import Content, Label, Metadata, Name, only_when_set
+from recite.api.v1.basics import Closed, Paged, Time, When
 
 Role = Literal["user", "assistant", "system", "tool"]
 Status = Literal["queued", "running", "succeeded", "failed", "quarantined"]

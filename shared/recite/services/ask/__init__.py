@@ -1,0 +1,1 @@
+"""Answers a question with cited evidence, or says why there is none."""
