@@ -16,7 +16,6 @@ from recite.api.mem.notes import NewNote
 from recite.api.v1.messages import NewMessage, NewMessages
 from recite.domain.access import DEFAULT_ACCOUNT, Caller
 from recite.providers.embedder import Embedder
-from recite.search.passages import passages
 from recite.services.compaction import compact
 from recite.services.jobs.states import find_job
 from recite.services.mem.adding import add_notes
@@ -29,6 +28,7 @@ from recite.services.v1.view import read_memory
 from recite.store import snapshots
 from recite.store.keys import Namespace, digest
 from recite.store.memory_items import memory
+from recite.text.passages import passages
 from recite_local.backends import open_folder, open_sqlite
 from recite_local.memory_queue import MemoryQueue
 from recite_local.models import ensure_models

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recite.providers.rules.extractor import extract
-from recite.providers.sentences import split_sentences
+from recite.text.sentences import split_sentences
 
 SAID = datetime(2023, 5, 7, 12, tzinfo=UTC)
 PIECES = [

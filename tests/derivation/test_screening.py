@@ -1,7 +1,7 @@
 import pytest
 
-from recite.domain.credentials import MASK, mask_credentials
-from recite.domain.injection import injection_reason
+from recite.text.credentials import MASK, mask_credentials
+from recite.text.injection import injection_reason
 
 KEY_BLOCK = "-----BEGIN RSA " + "PRIVATE KEY-----\n" + "bm90IGEga2V5" * 4
 

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recite.search.index import Index
-from recite.search.passages import MAX_PASSAGES, passages
 from recite.search.relevance import Query, relevance
+from recite.text.passages import MAX_PASSAGES, passages
 
 
 def found(query, *texts):

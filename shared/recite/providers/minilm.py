@@ -12,8 +12,8 @@ import regex
 from tokenizers import Tokenizer
 
 from recite.providers.embedder import MINILM
-from recite.search.passages import passages
 from recite.search.vectors import quantise
+from recite.text.passages import passages
 
 _WIDTH = 384
 _MAX_TOKENS = 160

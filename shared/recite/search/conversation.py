@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from recite.search.index import Index
 from recite.search.keywords import keyword_scores, rarity
-from recite.search.periods import DAY_MS, Period, overlapping
 from recite.search.relevance import KEYWORD_SHARE, is_relevant
 from recite.search.turns import NOWHERE, Turns
+from recite.text.periods import DAY_MS, Period, overlapping
 
 Scores = NDArray[np.float64]
 # Fitted as a softmax over a conversation's turns, so a difference of scores is a log of odds.

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from recite.search.column import Column
 from recite.search.postings import Postings
-from recite.search.tokens import document_terms
 from recite.search.vectors import Vectors
+from recite.text.tokens import document_terms
 
 # No term starts with a space, so no query can match a tag.
 _TAG = " "

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from recite.search.index import Index
 from recite.search.keywords import KeywordScores, keyword_scores
-from recite.search.tokens import query_terms
+from recite.text.tokens import query_terms
 
 KEYWORD_SHARE = 0.4
 MIN_COSINE = 0.25

@@ -8,7 +8,7 @@ from recite.api.fields import MAX_TEXT_BYTES, Content, Label, Metadata, Name, Te
 from recite.api.transfer.basics import AnyDate, BadRecord, Count, Moment, Order, Strict, Uuid
 from recite.api.v1.claims import MAX_REASON_CHARACTERS, State
 from recite.api.v1.messages import Role
-from recite.domain.credentials import mask_credentials
+from recite.text.credentials import mask_credentials
 
 
 def _masked(text: str) -> str:

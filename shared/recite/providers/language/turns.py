@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from recite.domain.spans import into_passages
 from recite.providers.language.prompt import Turn
-from recite.providers.sentences import split_sentences
+from recite.text.sentences import split_sentences
 
 REQUEST_CHARACTERS = 3000
 """Of what users said. A reply repeats much of it twice, so this bounds the reply too."""

@@ -5,7 +5,8 @@ import re
 from recite.providers.rules.grammar import Statement, name_terms, terms
 from recite.providers.rules.labels import Label, core, key, without_asides
 from recite.providers.rules.places import home_value
-from recite.providers.rules.vocabulary import CAPITAL, MONTH, WEEKDAY, one_of, pattern
+from recite.providers.rules.vocabulary import CAPITAL
+from recite.text.calendar_words import MONTH, WEEKDAY, one_of, pattern
 
 _CHANGED = one_of("""
 changed moved updated switched set raised increased lowered reduced cut pushed postponed rescheduled extended bumped

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recite.domain.credentials import MASK
 from recite.providers.rules.vocabulary import (
     AUXILIARY,
     CAPITAL,
@@ -14,9 +13,10 @@ from recite.providers.rules.vocabulary import (
     PAST_VERB,
     PRESENT_VERB,
     REQUEST_VERB,
-    pattern,
 )
-from recite.providers.sentences import split_sentences, trimmed
+from recite.text.calendar_words import pattern
+from recite.text.credentials import MASK
+from recite.text.sentences import split_sentences, trimmed
 
 _REPORTS = (
     r"(?:wrote|writes|said|says|told (?:me|us)|tells me|asked|replied|texted|messaged|claims|claimed|reads|thinks)"

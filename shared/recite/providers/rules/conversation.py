@@ -6,10 +6,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from recite.providers.rules.clauses import CAPTION, Clause
-from recite.providers.rules.dates import RELATIVE_DATE
 from recite.providers.rules.labels import Label
-from recite.providers.rules.vocabulary import pattern
 from recite.providers.rules.worth import Worth, substance_of
+from recite.text.calendar_words import pattern
+from recite.text.dates import RELATIVE_DATE
 
 _FEWEST_TURNS = 8
 # Past these, more turns or more text are no further evidence.

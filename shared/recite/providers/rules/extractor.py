@@ -6,10 +6,10 @@ from datetime import date, datetime
 from recite.domain.candidates import Candidate
 from recite.providers.rules.clauses import Clause, own_clauses
 from recite.providers.rules.conversation import Remark, worth_keeping
-from recite.providers.rules.dates import RELATIVE_DATE, resolve_dates
 from recite.providers.rules.grammar import plain, wording
 from recite.providers.rules.topics import label_of
 from recite.providers.rules.worth import worth_of
+from recite.text.dates import RELATIVE_DATE, resolve_dates
 
 # Rules read this much of a clause. A longer one is kept whole, and retires nothing.
 _READ = 400

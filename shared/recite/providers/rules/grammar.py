@@ -4,17 +4,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from recite.providers.rules.dates import RELATIVE_DATE, number_of
-from recite.providers.rules.vocabulary import (
-    CAPITAL,
-    FINITE_VERB,
-    MONTH,
-    NUMBER_WORD,
-    PAST_VERB,
-    PRESENT_VERB,
-    pattern,
-)
-from recite.search.tokens import document_terms
+from recite.providers.rules.vocabulary import CAPITAL, FINITE_VERB, PAST_VERB, PRESENT_VERB
+from recite.text.calendar_words import MONTH, NUMBER_WORD, pattern
+from recite.text.dates import RELATIVE_DATE, number_of
+from recite.text.tokens import document_terms
 
 _REWRITES = [
     (pattern(source), replacement)

@@ -4,7 +4,8 @@ import re
 
 from recite.providers.rules.grammar import Statement, terms
 from recite.providers.rules.labels import Label, core, key, without_asides
-from recite.providers.rules.vocabulary import AUXILIARY, PAST_VERB, WEEKDAY, pattern
+from recite.providers.rules.vocabulary import AUXILIARY, PAST_VERB
+from recite.text.calendar_words import WEEKDAY, pattern
 
 _LIKES = pattern(
     r"(?:(?P<against>hate|dislike|detest|loathe|despise|can not (?:stand|bear)|be (?:sick|tired) of|(?:gone|went) off)"

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from recite.providers.rules.dates import RELATIVE_DATE
-from recite.providers.rules.vocabulary import MONTH, pattern
+from recite.text.calendar_words import MONTH, pattern
+from recite.text.dates import RELATIVE_DATE
 
 _ASIDE = pattern(
     r"(?:,? (?:because|since|so|but|which|where|who|as of|due to|thanks to|rather than|instead of|not"

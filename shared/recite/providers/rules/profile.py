@@ -5,7 +5,8 @@ import re
 from recite.providers.rules.grammar import Statement, name_terms, plain, terms
 from recite.providers.rules.labels import Label, core
 from recite.providers.rules.places import home_value
-from recite.providers.rules.vocabulary import CAPITAL, MONTH, NEWS, OCCUPATION, WEEKDAY, one_of, pattern
+from recite.providers.rules.vocabulary import CAPITAL, NEWS, OCCUPATION
+from recite.text.calendar_words import MONTH, WEEKDAY, one_of, pattern
 
 _DWELLING = (
     r"(?:(?:an?|the|my|our) (?:[\w-]+ ){0,3}(?:flat|apartment|house|place|home|studio|town|village|suburbs?) in )?"

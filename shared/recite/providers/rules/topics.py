@@ -7,7 +7,8 @@ from recite.providers.rules.grammar import name_terms, parse
 from recite.providers.rules.habits import habit_label
 from recite.providers.rules.labels import Label, key
 from recite.providers.rules.profile import profile_label
-from recite.providers.rules.vocabulary import NEWS, pattern
+from recite.providers.rules.vocabulary import NEWS
+from recite.text.calendar_words import pattern
 
 _UNSETTLED = pattern(
     r"\b(?:if|unless|maybe|perhaps|probably|might|almost|nearly|when (?:i|we) (?:was|were)|as a (?:child|kid|student)"

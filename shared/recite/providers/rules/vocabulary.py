@@ -1,27 +1,10 @@
 """Word classes of English, each as a regular-expression group."""
 
-import re
-
-
-def one_of(words: str) -> str:
-    """An underscore joins the words of a phrase."""
-    return "(?:" + "|".join(words.split()).replace("_", " ") + ")"
-
-
-def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
-
+from recite.text.calendar_words import one_of
 
 CAPITAL = "(?-i:[A-ZÀ-ÖØ-ÞĀ-Ž])"
 EMOJI = r"[\U0001f300-\U0001faff\u2600-\u27bf][\U0001f300-\U0001faff\u2600-\u27bf\u200d\ufe0f]{0,30}"
 """A run of them, which people write in place of a full stop."""
-MONTH = one_of("january february march april may june july august september october november december")
-WEEKDAY = one_of("monday tuesday wednesday thursday friday saturday sunday")
-_COUNTING = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBERS = {word: n for n, word in enumerate(_COUNTING.split())} | {w: 20 + 10 * n for n, w in enumerate(_TENS.split())}
-NUMBER_WORD = rf"(?:{one_of(_TENS)}(?:[- ]{one_of(_COUNTING)})?|{one_of(_COUNTING)})"
 
 PRESENT_VERB = one_of("""
 live work like love hate enjoy prefer dislike adore detest loathe own drive drink eat smoke use play speak run teach

@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
-from recite.domain.credentials import MASK
 from recite.providers.rules.grammar import terms
 from recite.providers.rules.labels import Label
-from recite.providers.rules.vocabulary import AUXILIARY, REQUEST_VERB, SMALL_TALK, WEEKDAY, pattern
+from recite.providers.rules.vocabulary import AUXILIARY, REQUEST_VERB, SMALL_TALK
+from recite.text.calendar_words import WEEKDAY, pattern
+from recite.text.credentials import MASK
 
 _SMALL_TALK = terms(SMALL_TALK)
 _QUESTION = pattern(

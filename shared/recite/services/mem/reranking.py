@@ -3,10 +3,10 @@
 import numpy as np
 
 from recite.providers.reranker import Reranker
-from recite.search.passages import excerpt
 from recite.search.relevance import Relevance, refine
 from recite.services.mem.present import load_items
 from recite.services.mem.shelf import Notes
+from recite.text.passages import excerpt
 
 CANDIDATES = 30
 

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from recite.domain.credentials import mask_credentials
-from recite.domain.injection import injection_reason
 from recite.providers.documents.errors import Unreadable
 from recite.providers.documents.formats import file_type
 from recite.providers.documents.reader import read_document
@@ -11,6 +9,8 @@ from recite.providers.fetch import fetch
 from recite.services.runtime import Runtime
 from recite.store.blobs import upload_key
 from recite.store.source_items import SourceItem
+from recite.text.credentials import mask_credentials
+from recite.text.injection import injection_reason
 
 STRETCH_CHARACTERS = 20_000
 

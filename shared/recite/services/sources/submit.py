@@ -19,12 +19,10 @@ from recite.api.v1.sources import (
     UrlIngest,
 )
 from recite.domain.access import Caller
-from recite.domain.credentials import mask_credentials
 from recite.domain.errors import IdempotencyConflict, Invalid, TooLarge
 from recite.domain.spans import into_passages
 from recite.providers.documents.errors import Unreadable
 from recite.providers.fetch import check_url
-from recite.providers.sentences import split_sentences
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.runtime import Runtime
 from recite.services.sources.reading import read_source, stretch_end, warnings_for
@@ -37,6 +35,8 @@ from recite.store.job_items import JobItem
 from recite.store.keys import digest
 from recite.store.source_items import SourceItem, listed_job_key, source_key
 from recite.store.table import Conflict
+from recite.text.credentials import mask_credentials
+from recite.text.sentences import split_sentences
 
 UPLOAD_SECONDS = 900
 PREVIEW_CHARACTERS = 500

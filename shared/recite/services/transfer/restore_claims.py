@@ -12,7 +12,6 @@ from recite.api.transfer.peers import (
     check_citation,
 )
 from recite.api.transfer.records import Imported
-from recite.domain.credentials import mask_credentials
 from recite.services.transfer.arrival import Arrival
 from recite.services.transfer.restore_writes import require_own_claims
 from recite.services.transfer.spots import mention_key
@@ -33,6 +32,7 @@ from recite.store.memory_items import (
     history_key,
 )
 from recite.store.table import Key
+from recite.text.credentials import mask_credentials
 
 Cites = ClaimRecord | EvidenceRecord
 DIVERGED = "claims, with their evidence and history, that have another state here"

@@ -3,7 +3,6 @@
 from recite.api.transfer.basics import BadRecord
 from recite.api.transfer.records import Imported
 from recite.api.transfer.sources import SourceRecord, SourceTextRecord, piece_lengths
-from recite.domain.credentials import mask_credentials
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.sources.records import JOB, TARGET
 from recite.services.transfer.arrival import Arrival
@@ -11,6 +10,7 @@ from recite.store.contention import retry_on_conflict
 from recite.store.item import Item
 from recite.store.source_items import SourceItem, listed_job_key, source_blobs, source_key, text_blob
 from recite.store.table import Conflict
+from recite.text.credentials import mask_credentials
 
 
 @retry_on_conflict

@@ -6,9 +6,7 @@ from recite.api.v1.basics import to_ms
 from recite.api.v1.messages import NewMessage, NewMessages, Receipt, Result
 from recite.domain.access import Caller
 from recite.domain.clock import next_written
-from recite.domain.credentials import mask_credentials
 from recite.domain.errors import IdempotencyConflict
-from recite.domain.injection import injection_reason
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.runtime import Runtime
 from recite.services.sources.records import require_sources
@@ -29,6 +27,8 @@ from recite.store.job_items import JobItem
 from recite.store.journal import commit, settled_head
 from recite.store.keys import digest
 from recite.store.log import Change
+from recite.text.credentials import mask_credentials
+from recite.text.injection import injection_reason
 
 
 def add_messages(runtime: Runtime, caller: Caller, session_id: str, new: NewMessages) -> Receipt:

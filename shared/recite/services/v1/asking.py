@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from recite.providers.rules.grammar import plain, terms
-from recite.providers.rules.vocabulary import AUXILIARY, pattern
+from recite.providers.rules.vocabulary import AUXILIARY
 from recite.providers.rules.worth import is_question, substance_of
-from recite.providers.sentences import split_sentences
+from recite.text.calendar_words import pattern
+from recite.text.sentences import split_sentences
 
 _ASKING_WORDS = terms("remember recall remind tell told mention happen quick current name call information afraid yet")
 _ASKS_TO_BE_TOLD = pattern(r"^(?:please )?(?:tell|remind) me (?:what|where|who|which|when|how|whether|if|my|of)\b")

@@ -8,7 +8,6 @@ from recite.api.v1.basics import from_ms
 from recite.api.v1.claims import Approval, Claim, Correction, NewWording, Withdrawal, Withdrawn
 from recite.domain.access import Caller
 from recite.domain.candidates import Candidate
-from recite.domain.credentials import mask_credentials
 from recite.domain.errors import RevisionConflict
 from recite.providers.rules import extractor
 from recite.services.runtime import Runtime
@@ -21,6 +20,7 @@ from recite.services.v1.view import Memory, read_memory, write_memory
 from recite.store.keys import digest
 from recite.store.log import Change
 from recite.store.memory_items import CLAIM, ClaimItem, HistoryItem, claim_key
+from recite.text.credentials import mask_credentials
 
 Apply = Callable[[Ledger, ClaimItem, str], HistoryItem | None]
 """Changes a claim, and records that under the hash of the request."""

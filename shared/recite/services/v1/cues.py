@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import regex
 
-from recite.providers.rules.dates import Resolved, resolve_dates
-from recite.search.periods import Period, day_of, without_written_periods, written_periods
-from recite.search.stop_words import STOP_WORDS
-from recite.search.tokens import document_terms
+from recite.text.dates import Resolved, resolve_dates
+from recite.text.periods import Period, day_of, without_written_periods, written_periods
+from recite.text.stop_words import STOP_WORDS
+from recite.text.tokens import document_terms
 
 _WORD = regex.compile(r"(?P<word>[\p{L}\p{M}\p{N}]+)(?P<owns>['’][sS]\b)?")
 _THE_USER = regex.compile(

@@ -9,10 +9,10 @@ from recite.api.v1.claims import Citation, Claim
 from recite.domain.candidates import Span
 from recite.domain.reconcile import Mention
 from recite.domain.spans import overlap, without
-from recite.search.tokens import document_terms
 from recite.services.v1.scope import Scope
 from recite.services.v1.view import MemoryView
 from recite.store.memory_items import PassageItem
+from recite.text.tokens import document_terms
 
 _WORD = regex.compile(r"\p{Han}|[\S--\p{Han}]+", regex.V1)
 

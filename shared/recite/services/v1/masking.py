@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from recite.domain.credentials import mask_credentials
+from recite.text.credentials import mask_credentials
 
 
 def mask_metadata(value: Any, name: str = "") -> Any:

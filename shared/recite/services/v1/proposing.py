@@ -8,19 +8,19 @@ from datetime import date
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from recite.domain.candidates import Candidate
-from recite.domain.credentials import mask_credentials
-from recite.domain.injection import injection_reason
 from recite.domain.proposals import Known, place
 from recite.providers.language.port import LanguageModel, ModelBusy, ModelFailed
 from recite.providers.language.prompt import Proposal, Turn, ask
 from recite.providers.language.turns import into_requests
-from recite.providers.rules.dates import resolve_dates
 from recite.providers.rules.grammar import plain, wording
 from recite.services.jobs.states import JobFailed
 from recite.services.runtime import Runtime
 from recite.services.v1.similar import MOST_SHOWN, similar_claims
 from recite.store.keys import Namespace
 from recite.store.memory_items import MentionItem
+from recite.text.credentials import mask_credentials
+from recite.text.dates import resolve_dates
+from recite.text.injection import injection_reason
 
 TRIES = 3
 PAUSE_SECONDS = 1.0

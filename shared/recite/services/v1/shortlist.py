@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from recite.search.conversation import Matches, Scored, Sought, match, score_turns
 from recite.search.index import Index
-from recite.search.periods import day_of
-from recite.search.tokens import query_terms
 from recite.search.turns import NOWHERE, joined
 from recite.services.runtime import Runtime
 from recite.services.v1.asking import acknowledges, adds_nothing, only_asks, pleads_ignorance
@@ -18,6 +16,8 @@ from recite.services.v1.excerpts import Censor, Excerpt
 from recite.services.v1.scope import NOW, Scope
 from recite.services.v1.view import Memory, searched_text
 from recite.store.memory_items import CLAIM, ClaimItem, PassageItem
+from recite.text.periods import day_of
+from recite.text.tokens import query_terms
 
 Corpus = tuple[Memory, Scope]
 Quote = tuple[PassageItem, Excerpt]

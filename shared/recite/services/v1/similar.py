@@ -8,12 +8,12 @@ import numpy as np
 from recite.domain.proposals import Known, same_speaker
 from recite.providers.language.prompt import Turn
 from recite.providers.rules.grammar import plain
-from recite.providers.sentences import split_sentences
 from recite.search.relevance import Query, relevance
 from recite.services.runtime import Runtime
 from recite.services.v1.view import Memory, read_memory, searched_text
 from recite.store.keys import Namespace
 from recite.store.memory_items import CLAIM, ClaimItem
+from recite.text.sentences import split_sentences
 
 MOST_SHOWN = 20
 MOST_READ = 100

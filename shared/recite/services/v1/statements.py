@@ -5,7 +5,6 @@ from typing import Any
 
 from recite.domain.candidates import Candidate
 from recite.domain.spans import into_passages
-from recite.providers.sentences import split_sentences
 from recite.services.runtime import Runtime
 from recite.services.v1.view import searched_text
 from recite.store.inbox_items import WriteItem
@@ -19,6 +18,7 @@ from recite.store.memory_items import (
     attachment_key,
     quote_key,
 )
+from recite.text.sentences import split_sentences
 
 
 def passages_of(

@@ -10,7 +10,6 @@ from recite.domain.reconcile import Mention, Stance
 from recite.search.arrays import packed, part, under, unpacked
 from recite.search.column import Column
 from recite.search.index import Index
-from recite.search.tokens import query_terms
 from recite.search.turns import CLAIM_FACTS, PASSAGE_FACTS, Turns, arrange
 from recite.services.runtime import Runtime
 from recite.services.v1.cues import passage_cues, speaker_code
@@ -31,6 +30,7 @@ from recite.store.replica import Replica
 from recite.store.snapshots import Arrays
 from recite.store.source_items import PUBLISHED, sources
 from recite.store.table import Row, key_of
+from recite.text.tokens import query_terms
 
 T = TypeVar("T")
 # Rough sizes of the Python objects behind each kind of row.

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import regex
 
-from recite.search.tokens import document_terms, query_terms
+from recite.text.tokens import document_terms, query_terms
 
 MAX_PASSAGES = 24
 _WHOLE_CHARS = 600

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 import Stemmer
 
-from recite.search.stop_words import STOP_WORDS
+from recite.text.stop_words import STOP_WORDS
 
 # Scripts whose words are not set off by spaces, or carry their particles with them.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"

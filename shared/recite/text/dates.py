@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dateutil.parser import parserinfo
 from dateutil.relativedelta import relativedelta, weekday
 
-from recite.providers.rules.vocabulary import MONTH, NUMBER_WORD, NUMBERS, WEEKDAY, pattern
+from recite.text.calendar_words import MONTH, NUMBER_WORD, NUMBERS, WEEKDAY, pattern
 
 _AMOUNT = rf"(?:\d{{1,3}}|{NUMBER_WORD}|(?:a )?couple(?: of)?|(?:a )?few|an?)"
 _UNIT = "(?:day|week|fortnight|month|year)"
