@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recite.providers.rules.extractor import extract
+from recite.extraction.rules.extractor import extract
 from recite.text.sentences import split_sentences
 
 SAID = datetime(2023, 5, 7, 12, tzinfo=UTC)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from recite.domain.reconcile import clash
-from recite.providers.rules.extractor import extract
+from recite.extraction.rules.extractor import extract
 
 SAID = datetime(2023, 5, 7, tzinfo=UTC)
 

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from recite.providers.rules import extractor
+from recite.extraction.rules import extractor
 from recite_local.sqlite_table import SqliteTable
 from tests.api.v1.calls import Peer
 from tests.e2e.on_stack import Tenant

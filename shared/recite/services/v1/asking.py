@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from recite.providers.rules.grammar import plain, terms
-from recite.providers.rules.vocabulary import AUXILIARY
-from recite.providers.rules.worth import is_question, substance_of
+from recite.extraction.rules.grammar import plain, terms
+from recite.extraction.rules.vocabulary import AUXILIARY
+from recite.extraction.rules.worth import is_question, substance_of
 from recite.text.calendar_words import pattern
 from recite.text.sentences import split_sentences
 

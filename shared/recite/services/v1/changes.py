@@ -9,7 +9,7 @@ from recite.api.v1.claims import Approval, Claim, Correction, NewWording, Withdr
 from recite.domain.access import Caller
 from recite.domain.candidates import Candidate
 from recite.domain.errors import RevisionConflict
-from recite.providers.rules import extractor
+from recite.extraction.rules import extractor
 from recite.services.runtime import Runtime
 from recite.services.v1.claims import history_of, peer_of, read_claim, require_claim
 from recite.services.v1.identifiers import new_id

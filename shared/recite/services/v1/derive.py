@@ -7,8 +7,8 @@ from typing import Any
 from recite.api.v1.basics import from_ms
 from recite.api.v1.messages import Failure
 from recite.domain.candidates import Candidate
-from recite.providers.language.prompt import Turn
-from recite.providers.rules import extractor
+from recite.extraction.prompt import Turn
+from recite.extraction.rules import extractor
 from recite.services.jobs.states import JobFailed, finish, unfinished_job
 from recite.services.runtime import Runtime
 from recite.services.telemetry import log_failure

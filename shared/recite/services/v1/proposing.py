@@ -9,10 +9,10 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from recite.domain.candidates import Candidate
 from recite.domain.proposals import Known, place
+from recite.extraction.prompt import Proposal, Turn, ask
+from recite.extraction.requests import into_requests
+from recite.extraction.rules.grammar import plain, wording
 from recite.providers.language.port import LanguageModel, ModelBusy, ModelFailed
-from recite.providers.language.prompt import Proposal, Turn, ask
-from recite.providers.language.turns import into_requests
-from recite.providers.rules.grammar import plain, wording
 from recite.services.jobs.states import JobFailed
 from recite.services.runtime import Runtime
 from recite.services.v1.similar import MOST_SHOWN, similar_claims

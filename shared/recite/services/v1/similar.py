@@ -6,8 +6,8 @@ from itertools import chain, islice, zip_longest
 import numpy as np
 
 from recite.domain.proposals import Known, same_speaker
-from recite.providers.language.prompt import Turn
-from recite.providers.rules.grammar import plain
+from recite.extraction.prompt import Turn
+from recite.extraction.rules.grammar import plain
 from recite.search.relevance import Query, relevance
 from recite.services.runtime import Runtime
 from recite.services.v1.view import Memory, read_memory, searched_text

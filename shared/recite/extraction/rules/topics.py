@@ -2,12 +2,12 @@
 
 import re
 
-from recite.providers.rules.attributes import attribute_label, naming_label
-from recite.providers.rules.grammar import name_terms, parse
-from recite.providers.rules.habits import habit_label
-from recite.providers.rules.labels import Label, key
-from recite.providers.rules.profile import profile_label
-from recite.providers.rules.vocabulary import NEWS
+from recite.extraction.rules.attributes import attribute_label, naming_label
+from recite.extraction.rules.grammar import name_terms, parse
+from recite.extraction.rules.habits import habit_label
+from recite.extraction.rules.labels import Label, key
+from recite.extraction.rules.profile import profile_label
+from recite.extraction.rules.vocabulary import NEWS
 from recite.text.calendar_words import pattern
 
 _UNSETTLED = pattern(

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from recite.domain.candidates import Candidate
-from recite.providers.rules.clauses import Clause, own_clauses
-from recite.providers.rules.conversation import Remark, worth_keeping
-from recite.providers.rules.grammar import plain, wording
-from recite.providers.rules.topics import label_of
-from recite.providers.rules.worth import worth_of
+from recite.extraction.rules.clauses import Clause, own_clauses
+from recite.extraction.rules.conversation import Remark, worth_keeping
+from recite.extraction.rules.grammar import plain, wording
+from recite.extraction.rules.topics import label_of
+from recite.extraction.rules.worth import worth_of
 from recite.text.dates import RELATIVE_DATE, resolve_dates
 
 # Rules read this much of a clause. A longer one is kept whole, and retires nothing.

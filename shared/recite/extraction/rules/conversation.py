@@ -5,9 +5,9 @@ from math import log, log1p
 from statistics import fmean
 from typing import NamedTuple
 
-from recite.providers.rules.clauses import CAPTION, Clause
-from recite.providers.rules.labels import Label
-from recite.providers.rules.worth import Worth, substance_of
+from recite.extraction.rules.clauses import CAPTION, Clause
+from recite.extraction.rules.labels import Label
+from recite.extraction.rules.worth import Worth, substance_of
 from recite.text.calendar_words import pattern
 from recite.text.dates import RELATIVE_DATE
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from recite.domain.spans import into_passages
-from recite.providers.language.prompt import Turn
+from recite.extraction.prompt import Turn
 from recite.text.sentences import split_sentences
 
 REQUEST_CHARACTERS = 3000

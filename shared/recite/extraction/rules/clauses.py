@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recite.providers.rules.vocabulary import (
+from recite.extraction.rules.vocabulary import (
     AUXILIARY,
     CAPITAL,
     EMOJI,

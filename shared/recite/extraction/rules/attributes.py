@@ -2,10 +2,10 @@
 
 import re
 
-from recite.providers.rules.grammar import Statement, name_terms, terms
-from recite.providers.rules.labels import Label, core, key, without_asides
-from recite.providers.rules.places import home_value
-from recite.providers.rules.vocabulary import CAPITAL
+from recite.extraction.rules.grammar import Statement, name_terms, terms
+from recite.extraction.rules.labels import Label, core, key, without_asides
+from recite.extraction.rules.places import home_value
+from recite.extraction.rules.vocabulary import CAPITAL
 from recite.text.calendar_words import MONTH, WEEKDAY, one_of, pattern
 
 _CHANGED = one_of("""

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from recite.providers.rules.vocabulary import CAPITAL, FINITE_VERB, PAST_VERB, PRESENT_VERB
+from recite.extraction.rules.vocabulary import CAPITAL, FINITE_VERB, PAST_VERB, PRESENT_VERB
 from recite.text.calendar_words import MONTH, NUMBER_WORD, pattern
 from recite.text.dates import RELATIVE_DATE, number_of
 from recite.text.tokens import document_terms

@@ -11,7 +11,7 @@ from importlib.resources import files
 from itertools import combinations
 from zlib import crc32
 
-from recite.providers.rules.grammar import terms
+from recite.extraction.rules.grammar import terms
 
 _HALVES = list(combinations(range(10), 5))
 _ALL_MARKS = frozenset(f"{scale}:{mark}" for scale in ("country", "state") for mark in range(10))

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from recite.providers.rules.grammar import terms
-from recite.providers.rules.labels import Label
-from recite.providers.rules.vocabulary import AUXILIARY, REQUEST_VERB, SMALL_TALK
+from recite.extraction.rules.grammar import terms
+from recite.extraction.rules.labels import Label
+from recite.extraction.rules.vocabulary import AUXILIARY, REQUEST_VERB, SMALL_TALK
 from recite.text.calendar_words import WEEKDAY, pattern
 from recite.text.credentials import MASK
 

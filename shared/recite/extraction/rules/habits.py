@@ -2,9 +2,9 @@
 
 import re
 
-from recite.providers.rules.grammar import Statement, terms
-from recite.providers.rules.labels import Label, core, key, without_asides
-from recite.providers.rules.vocabulary import AUXILIARY, PAST_VERB
+from recite.extraction.rules.grammar import Statement, terms
+from recite.extraction.rules.labels import Label, core, key, without_asides
+from recite.extraction.rules.vocabulary import AUXILIARY, PAST_VERB
 from recite.text.calendar_words import WEEKDAY, pattern
 
 _LIKES = pattern(

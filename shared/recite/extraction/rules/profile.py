@@ -2,10 +2,10 @@
 
 import re
 
-from recite.providers.rules.grammar import Statement, name_terms, plain, terms
-from recite.providers.rules.labels import Label, core
-from recite.providers.rules.places import home_value
-from recite.providers.rules.vocabulary import CAPITAL, NEWS, OCCUPATION
+from recite.extraction.rules.grammar import Statement, name_terms, plain, terms
+from recite.extraction.rules.labels import Label, core
+from recite.extraction.rules.places import home_value
+from recite.extraction.rules.vocabulary import CAPITAL, NEWS, OCCUPATION
 from recite.text.calendar_words import MONTH, WEEKDAY, one_of, pattern
 
 _DWELLING = (
