@@ -18,8 +18,8 @@ from recite.domain.access import DEFAULT_ACCOUNT, Caller
 from recite.providers.embedder import Embedder
 from recite.services.compaction import compact
 from recite.services.jobs.states import find_job
-from recite.services.mem.adding import add_notes
-from recite.services.mem.shelf import Shelf
+from recite.services.notes.adding import add_notes
+from recite.services.notes.collection import Shelf
 from recite.services.runtime import Runtime
 from recite.services.settings import Settings
 from recite.services.v1.accept import add_messages

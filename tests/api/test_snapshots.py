@@ -2,7 +2,7 @@
 
 import pytest
 
-from recite.services.mem import usage
+from recite.services.notes import usage
 from recite.store import snapshots
 from tests.api.mem.calls import ok
 from tests.api.v1.calls import Peer, W

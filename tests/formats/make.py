@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import httpx
 
-from recite.services.mem.usage import FEWEST_RECALLS_A_FOLD
+from recite.services.notes.usage import FEWEST_RECALLS_A_FOLD
 from recite.store import batches, journal, snapshots
 from recite.store.item import FORMAT
 from recite_local.sqlite_table import SqliteTable

@@ -189,7 +189,7 @@ def simulated(seed):
             "tenacity.nap.time": world.time,
             "recite.store.dynamo.time": world.time,
             "recite.store.snapshots.FEWEST_ROWS": world.random.choice([6, 25, 40]),
-            "recite.services.mem.usage.FEWEST_RECALLS_A_FOLD": world.random.choice([2, 6, 12]),
+            "recite.services.notes.usage.FEWEST_RECALLS_A_FOLD": world.random.choice([2, 6, 12]),
             "recite.services.jobs.steps.SLICE_MS": world.random.choice([-1, 45_000]),
             "recite.services.telemetry._emit": lambda *measures: None,
             "recite.services.telemetry.logger.error": lambda _, stack, **line: world.trace.append((line, stack[-3:])),

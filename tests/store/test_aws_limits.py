@@ -6,7 +6,7 @@ from string import punctuation
 import pytest
 
 from recite.providers import secrets_manager
-from recite.services.mem import core
+from recite.services.notes import core
 from recite.store import blobs, contention, deadline, queue
 from recite.store.journal import JOURNAL, PART_BYTES, commit, settled_head
 from recite.store.keys import Namespace

@@ -15,8 +15,8 @@ from recite.domain.access import Caller
 from recite.domain.clock import END_OF_TIME
 from recite.domain.errors import NotFound
 from recite.domain.filters import NoteFilter
-from recite.services.mem import adding, core, editing, links
-from recite.services.mem.recall import recall as recall_notes
+from recite.services.notes import adding, core, editing, links
+from recite.services.notes.recall import recall as recall_notes
 from recite.services.runtime import Runtime
 from recite_functions.mcp.tool import Tool
 

@@ -2,7 +2,7 @@
 
 from recite.api.mem.core import Core, CoreHistory, CoreKey, CorePage, CoreValue, DeletedCore
 from recite.api.paging import NO_LIMIT, clamp
-from recite.services.mem import core
+from recite.services.notes import core
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here
 from recite.web.mem_params import Cursor, IfMatch, Limit

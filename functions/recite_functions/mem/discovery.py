@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import Response
 
-from recite.services.mem import stats
+from recite.services.notes import stats
 from recite.web import description
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here

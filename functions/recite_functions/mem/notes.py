@@ -20,7 +20,7 @@ from recite.api.mem.notes import (
     Trace,
 )
 from recite.api.paging import clamp
-from recite.services.mem import adding, editing, links, reading
+from recite.services.notes import adding, editing, links, reading
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here
 from recite.web.mem_params import Cursor, Filter, IfMatch, Limit, NoteInPath

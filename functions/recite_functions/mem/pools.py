@@ -13,7 +13,7 @@ from recite.api.mem.pools import (
     StoredPoolNote,
 )
 from recite.api.paging import NO_LIMIT, clamp
-from recite.services.mem import adding, pools, reading
+from recite.services.notes import adding, pools, reading
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here
 from recite.web.mem_params import Cursor, Filter, Limit

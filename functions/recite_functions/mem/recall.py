@@ -7,7 +7,7 @@ from fastapi import Depends, Query
 from recite.api.fields import Preset, QueryText
 from recite.api.mem.recall import DEFAULT_RESULTS, MAX_RESULTS, Recall, RecallRequest, pool_names
 from recite.api.paging import clamp
-from recite.services.mem.recall import recall
+from recite.services.notes.recall import recall
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here
 from recite.web.mem_params import Filter, Limit

@@ -8,10 +8,10 @@ from recite.domain.filters import NoteFilter
 from recite.services.erasure.leftovers import discard_copies, remove_leftovers
 from recite.services.erasure.namespaces import erase_some
 from recite.services.jobs.steps import in_stages, run_steps
-from recite.services.mem.editing import stage_removal
-from recite.services.mem.present import load_items
-from recite.services.mem.shelf import Notes
-from recite.services.mem.view import NotesView
+from recite.services.notes.collection import Notes
+from recite.services.notes.editing import stage_removal
+from recite.services.notes.present import load_items
+from recite.services.notes.view import NotesView
 from recite.services.runtime import Runtime
 from recite.store.core_items import agent_core
 from recite.store.job_items import JobItem

@@ -7,9 +7,9 @@ from recite.api.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, No
 from recite.api.transfer.records import Record
 from recite.domain.access import Caller
 from recite.domain.decay import Usage
-from recite.services.mem.pools import all_pools, find_pool
-from recite.services.mem.present import NOTES_A_READ, load_items
-from recite.services.mem.shelf import Notes, Shelf
+from recite.services.notes.collection import Notes, Shelf
+from recite.services.notes.pools import all_pools, find_pool
+from recite.services.notes.present import NOTES_A_READ, load_items
 from recite.services.runtime import Runtime
 from recite.services.transfer.paging import Place, Room, Taken, rows_from
 from recite.store.core_items import CoreChangeItem, CoreItem, agent_core, core_changes, core_key

@@ -9,9 +9,9 @@ from recite.api.transfer.mem import LinkRecord, NoteRecord, PoolRecord
 from recite.api.transfer.records import Imported
 from recite.domain.clock import DAY
 from recite.domain.errors import Taken
-from recite.services.mem.adding import stage_note
-from recite.services.mem.pools import add_pool, find_pool
-from recite.services.mem.shelf import Notes, Shelf
+from recite.services.notes.adding import stage_note
+from recite.services.notes.collection import Notes, Shelf
+from recite.services.notes.pools import add_pool, find_pool
 from recite.services.transfer.arrival import Arrival
 from recite.store.ids import Ids
 from recite.store.log import Change

@@ -4,8 +4,8 @@ import numpy as np
 
 from recite.providers.reranker import Reranker
 from recite.search.relevance import Relevance, refine
-from recite.services.mem.present import load_items
-from recite.services.mem.shelf import Notes
+from recite.services.notes.collection import Notes
+from recite.services.notes.present import load_items
 from recite.text.passages import excerpt
 
 CANDIDATES = 30

@@ -4,9 +4,9 @@ from recite.api.mem.notes import DeletedNote, EditedNote, NoteEdit
 from recite.domain.access import Caller
 from recite.domain.errors import Forbidden
 from recite.domain.versions import require_version
-from recite.services.mem.present import load_item, present
-from recite.services.mem.shelf import Notes, Shelf, require_note, shelf_of
-from recite.services.mem.usage import read_recalls
+from recite.services.notes.collection import Notes, Shelf, require_note, shelf_of
+from recite.services.notes.present import load_item, present
+from recite.services.notes.usage import read_recalls
 from recite.services.runtime import Runtime
 from recite.store.log import Change
 from recite.store.note_items import NoteItem, link_key, locator_key, note_key

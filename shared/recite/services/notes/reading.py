@@ -11,8 +11,16 @@ from recite.api.mem.pools import PoolNotePage
 from recite.api.paging import fill, from_cursor, to_cursor
 from recite.domain.access import Caller
 from recite.domain.filters import NoteFilter
-from recite.services.mem.present import links_of, load_notes
-from recite.services.mem.shelf import Notes, Shelf, authored_shelves, pool_shelf, read_shelves, require_note, shelf_of
+from recite.services.notes.collection import (
+    Notes,
+    Shelf,
+    authored_shelves,
+    pool_shelf,
+    read_shelves,
+    require_note,
+    shelf_of,
+)
+from recite.services.notes.present import links_of, load_notes
 from recite.services.runtime import Runtime
 
 MAX_TRACE_NOTES = 1000

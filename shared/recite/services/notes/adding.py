@@ -7,10 +7,10 @@ from recite.api.mem.pools import StoredPoolNote
 from recite.domain.access import Caller
 from recite.domain.clock import DAY, next_written
 from recite.domain.errors import Invalid
-from recite.services.mem.links import stage_link
-from recite.services.mem.present import load_item, present
-from recite.services.mem.shelf import Notes, Shelf, pool_shelf
-from recite.services.mem.usage import read_recalls
+from recite.services.notes.collection import Notes, Shelf, pool_shelf
+from recite.services.notes.links import stage_link
+from recite.services.notes.present import load_item, present
+from recite.services.notes.usage import read_recalls
 from recite.services.runtime import Runtime
 from recite.store.log import Change
 from recite.store.note_items import NoteItem, PoolPointer, authored_key, locator_key, note_key

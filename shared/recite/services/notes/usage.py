@@ -9,7 +9,7 @@ import numpy as np
 
 from recite.domain.clock import END_OF_TIME
 from recite.domain.decay import Usage
-from recite.services.mem.view import NotesView
+from recite.services.notes.view import NotesView
 from recite.store.contention import retry_on_conflict
 from recite.store.journal import PART_BYTES
 from recite.store.note_items import RecallItem, UsagePart, recall_key, usage_key

@@ -8,12 +8,12 @@ from recite.domain.access import Caller
 from recite.domain.errors import Invalid
 from recite.domain.scoring import choose_weights
 from recite.search.relevance import Query, relevance
-from recite.services.mem.present import load_notes
-from recite.services.mem.ranking import rank
-from recite.services.mem.reranking import rerank
-from recite.services.mem.shelf import Notes, Shelf, pool_shelf, read_shelves
-from recite.services.mem.usage import record_recall
-from recite.services.mem.view import NotesView
+from recite.services.notes.collection import Notes, Shelf, pool_shelf, read_shelves
+from recite.services.notes.present import load_notes
+from recite.services.notes.ranking import rank
+from recite.services.notes.reranking import rerank
+from recite.services.notes.usage import record_recall
+from recite.services.notes.view import NotesView
 from recite.services.runtime import Runtime
 
 NO_RERANKER = "preset=accuracy has no effect, because RECITE_EMBEDDER=none turns the reranker off."

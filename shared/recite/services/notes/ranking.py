@@ -11,7 +11,7 @@ from recite.domain.scoring import Weights
 from recite.domain.spreading import SEEDS, below_successors, gains
 from recite.search.ranking import three_factor
 from recite.search.relevance import Relevance
-from recite.services.mem.view import NotesView
+from recite.services.notes.view import NotesView
 
 
 @dataclass(frozen=True)

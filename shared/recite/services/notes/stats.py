@@ -3,8 +3,8 @@
 from pydantic import BaseModel
 
 from recite.domain.access import Caller
-from recite.services.mem.core import live_entries
-from recite.services.mem.pools import all_pools
+from recite.services.notes.core import live_entries
+from recite.services.notes.pools import all_pools
 from recite.services.runtime import Runtime
 from recite.store.log import read_head
 from recite.store.note_items import agent_notes

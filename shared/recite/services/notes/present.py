@@ -6,8 +6,8 @@ import numpy as np
 
 from recite.api.mem.notes import Link, Note, claim_key
 from recite.domain.decay import Usage
-from recite.services.mem.shelf import Notes
-from recite.services.mem.view import NotesView
+from recite.services.notes.collection import Notes
+from recite.services.notes.view import NotesView
 from recite.store.log import seq_of
 from recite.store.note_items import NoteItem, note_key
 from recite.store.table import Conflict

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound
-from recite.services.mem.pools import find_pool, require_pool
-from recite.services.mem.usage import read_recalls
-from recite.services.mem.view import NotesView
+from recite.services.notes.pools import find_pool, require_pool
+from recite.services.notes.usage import read_recalls
+from recite.services.notes.view import NotesView
 from recite.services.runtime import Runtime
 from recite.store.keys import Namespace
 from recite.store.log import Change

@@ -3,7 +3,7 @@
 from recite.api.mem.notes import DeletedLink, NewLink, StoredLink
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid, NotFound
-from recite.services.mem.shelf import Notes, require_note, shelf_of
+from recite.services.notes.collection import Notes, require_note, shelf_of
 from recite.services.runtime import Runtime
 from recite.store.log import Change
 from recite.store.note_items import LinkItem, link_key
