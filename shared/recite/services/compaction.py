@@ -8,10 +8,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from recite.services.memory.view import MemoryView
 from recite.services.notes.usage import fold_interval, pack_totals, read_recalls
 from recite.services.notes.view import NotesView
 from recite.services.runtime import Runtime
-from recite.services.v1.view import MemoryView
 from recite.store.contention import retry_on_conflict
 from recite.store.journal import settled_head
 from recite.store.keys import Namespace

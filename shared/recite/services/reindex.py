@@ -5,8 +5,8 @@ from functools import cache, partial
 
 from recite.services.jobs.states import JobFailed
 from recite.services.jobs.steps import Progress, run_steps
+from recite.services.memory.view import searched_text
 from recite.services.runtime import Runtime
-from recite.services.v1.view import searched_text
 from recite.store.contention import retry_on_conflict
 from recite.store.directory import next_namespace
 from recite.store.job_items import JobItem

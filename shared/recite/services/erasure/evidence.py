@@ -3,9 +3,9 @@
 import numpy as np
 
 from recite.domain.reconcile import Mention, basis_of
+from recite.services.memory.ledger import Ledger
+from recite.services.memory.view import Memory, code
 from recite.services.runtime import Runtime
-from recite.services.v1.ledger import Ledger
-from recite.services.v1.view import Memory, code
 from recite.store.log import Change
 from recite.store.memory_items import CLAIM, HISTORY, ClaimItem, HistoryItem, claim_key, claim_pointer_key
 from recite.store.table import FIRST, LAST, key_of

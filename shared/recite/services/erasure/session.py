@@ -6,8 +6,8 @@ from recite.services.erasure.evidence import forget_evidence, scrub_history
 from recite.services.erasure.leftovers import discard_copies, remove_leftovers
 from recite.services.erasure.namespaces import erase_some, pointing_at
 from recite.services.jobs.steps import Progress, in_stages, run_steps
+from recite.services.memory.view import write_memory
 from recite.services.runtime import Runtime
-from recite.services.v1.view import write_memory
 from recite.store.batches import apply_in_batches
 from recite.store.inbox_items import inbox, message_key, write_key
 from recite.store.job_items import JobItem

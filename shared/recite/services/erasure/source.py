@@ -3,9 +3,9 @@
 from recite.services.erasure.evidence import forget_passages
 from recite.services.erasure.leftovers import remove_leftovers
 from recite.services.jobs.steps import in_stages, run_steps
+from recite.services.memory.view import Memory, write_sources
 from recite.services.runtime import Runtime
 from recite.services.sources.records import find_source
-from recite.services.v1.view import Memory, write_sources
 from recite.store.blobs import upload_key
 from recite.store.inbox_items import idempotency_key
 from recite.store.job_items import JobItem

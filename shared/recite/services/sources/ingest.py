@@ -6,11 +6,11 @@ from recite.api.v1.messages import Failure
 from recite.providers.documents.errors import Unreadable
 from recite.services.jobs.states import JobFailed, finish, unfinished_job
 from recite.services.jobs.steps import Progress, in_stages, run_steps
+from recite.services.memory.statements import passages_of
+from recite.services.memory.view import Memory, write_sources
 from recite.services.runtime import Runtime
 from recite.services.sources.reading import read_source, stretch_end, warnings_for
 from recite.services.sources.records import find_source
-from recite.services.v1.statements import passages_of
-from recite.services.v1.view import Memory, write_sources
 from recite.store.blobs import upload_key
 from recite.store.item import Item
 from recite.store.job_items import JobItem

@@ -8,9 +8,9 @@ from recite.domain.access import Caller
 from recite.domain.clock import next_written
 from recite.domain.errors import IdempotencyConflict
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
+from recite.services.memory.identifiers import new_id
 from recite.services.runtime import Runtime
 from recite.services.sources.records import require_sources
-from recite.services.v1.identifiers import new_id
 from recite.services.v1.labels import labels_for_write
 from recite.services.v1.masking import mask_metadata
 from recite.store.contention import retry_on_conflict

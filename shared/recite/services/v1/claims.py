@@ -10,10 +10,10 @@ from recite.api.v1.claims import Claim, ClaimListing, ClaimQuery, History, Repre
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, TooLarge
 from recite.search.relevance import Query, relevance
+from recite.services.memory.citing import load_claims, served_claims
+from recite.services.memory.scope import Scope
+from recite.services.memory.view import Memory, MemoryView, read_memory
 from recite.services.runtime import Runtime
-from recite.services.v1.citing import load_claims, served_claims
-from recite.services.v1.scope import Scope
-from recite.services.v1.view import Memory, MemoryView, read_memory
 from recite.store.keys import digest
 from recite.store.memory_items import HISTORY, ClaimPointer, HistoryItem, claim_pointer_key
 from recite.store.table import read_prefix

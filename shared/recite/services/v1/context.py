@@ -4,9 +4,9 @@ from recite.api.v1.basics import to_ms
 from recite.api.v1.context import ContextMessage, MemoryContext, Options
 from recite.domain.access import Caller
 from recite.services.ask.packing import pack
+from recite.services.memory.scope import Scope
 from recite.services.runtime import Runtime
 from recite.services.v1.evidence import Evidence
-from recite.services.v1.scope import Scope
 from recite.services.v1.selection import select
 from recite.store.job_items import busy_key
 from recite.store.keys import digest

@@ -11,11 +11,11 @@ from recite.api.v1.query_replies import ClassicResult, Operation, QueryResult, U
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
 from recite.services.ask.quoting import Footnotes, classic_answer, classic_hits, gaps, packed_context
+from recite.services.memory.scope import NOW, Scope
 from recite.services.runtime import Runtime
 from recite.services.sources.records import require_sources
 from recite.services.v1.context import CUT, has_unfinished_jobs, judge
 from recite.services.v1.labels import peers_in, require_workspace
-from recite.services.v1.scope import NOW, Scope
 from recite.services.v1.selection import select
 from recite.store.keys import digest
 

@@ -9,8 +9,8 @@ from recite.domain.proposals import Known, same_speaker
 from recite.extraction.prompt import Turn
 from recite.extraction.rules.grammar import plain
 from recite.search.relevance import Query, relevance
+from recite.services.memory.view import Memory, read_memory, searched_text
 from recite.services.runtime import Runtime
-from recite.services.v1.view import Memory, read_memory, searched_text
 from recite.store.keys import Namespace
 from recite.store.memory_items import CLAIM, ClaimItem
 from recite.text.sentences import split_sentences

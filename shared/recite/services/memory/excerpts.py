@@ -9,8 +9,8 @@ from recite.api.v1.claims import Citation, Claim
 from recite.domain.candidates import Span
 from recite.domain.reconcile import Mention
 from recite.domain.spans import overlap, without
-from recite.services.v1.scope import Scope
-from recite.services.v1.view import MemoryView
+from recite.services.memory.scope import Scope
+from recite.services.memory.view import MemoryView
 from recite.store.memory_items import PassageItem
 from recite.text.tokens import document_terms
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from recite.domain.candidates import Candidate
 from recite.domain.spans import into_passages
+from recite.services.memory.view import searched_text
 from recite.services.runtime import Runtime
-from recite.services.v1.view import searched_text
 from recite.store.inbox_items import WriteItem
 from recite.store.keys import Namespace, digest
 from recite.store.memory_items import (

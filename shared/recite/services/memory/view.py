@@ -11,8 +11,8 @@ from recite.search.arrays import packed, part, under, unpacked
 from recite.search.column import Column
 from recite.search.index import Index
 from recite.search.turns import CLAIM_FACTS, PASSAGE_FACTS, Turns, arrange
+from recite.services.memory.cues import passage_cues, speaker_code
 from recite.services.runtime import Runtime
-from recite.services.v1.cues import passage_cues, speaker_code
 from recite.store.keys import digest
 from recite.store.log import Change
 from recite.store.memory_items import (

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from recite.domain.reconcile import Mention, Run, reconcile
+from recite.services.memory.identifiers import new_id
+from recite.services.memory.view import Memory, searched_text
 from recite.services.runtime import Runtime
-from recite.services.v1.identifiers import new_id
-from recite.services.v1.view import Memory, searched_text
 from recite.store.log import Change
 from recite.store.memory_items import (
     CLAIM,

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from recite.api.v1.claims import Citation, Claim
 from recite.domain.candidates import Span
-from recite.services.v1.excerpts import Censor
-from recite.services.v1.scope import Scope
-from recite.services.v1.view import Memory
+from recite.services.memory.excerpts import Censor
+from recite.services.memory.scope import Scope
+from recite.services.memory.view import Memory
 from recite.store.memory_items import CLAIM, ClaimItem, MentionItem, PassageItem, Quote
 
 CLAIMS_A_READ = 100

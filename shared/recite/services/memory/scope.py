@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from recite.domain.clock import END_OF_TIME
 from recite.domain.reconcile import Mention, clash
-from recite.services.v1.view import MemoryView, code
+from recite.services.memory.view import MemoryView, code
 from recite.store.keys import digest
 
 NOW = END_OF_TIME - 1
