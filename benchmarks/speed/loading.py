@@ -19,12 +19,12 @@ from recite.providers.embedder import Embedder
 from recite.services.compaction import compact
 from recite.services.jobs.states import find_job
 from recite.services.memory.view import read_memory
+from recite.services.messages.accept import add_messages
+from recite.services.messages.derive import derive
 from recite.services.notes.adding import add_notes
 from recite.services.notes.collection import Shelf
 from recite.services.runtime import Runtime
 from recite.services.settings import Settings
-from recite.services.v1.accept import add_messages
-from recite.services.v1.derive import derive
 from recite.store import snapshots
 from recite.store.keys import Namespace, digest
 from recite.store.memory_items import memory

@@ -11,8 +11,11 @@ from recite.api.v1.claims import Claim, ClaimListing, Correction, History, NewWo
 from recite.api.v1.context import MemoryContext, Options, Question
 from recite.api.v1.messages import Event, NewMessages, Receipt
 from recite.domain.access import Caller
+from recite.services.ask import context
+from recite.services.claims import changes
+from recite.services.claims import reading as claims
+from recite.services.messages import accept, events
 from recite.services.runtime import Runtime
-from recite.services.v1 import accept, changes, claims, context, events
 from recite_functions.mcp.tool import Tool, body_of
 
 

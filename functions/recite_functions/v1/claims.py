@@ -20,7 +20,8 @@ from recite.api.v1.claims import (
     Withdrawn,
 )
 from recite.domain.errors import Invalid
-from recite.services.v1 import changes, claims
+from recite.services.claims import changes
+from recite.services.claims import reading as claims
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
 from recite.web.errors import V1Error

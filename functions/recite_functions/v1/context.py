@@ -6,7 +6,7 @@ from fastapi import Query
 
 from recite.api.fields import Label
 from recite.api.v1.context import MemoryContext, PeerContextQuery, Question, SessionContextQuery
-from recite.services.v1.context import get_context
+from recite.services.ask.context import get_context
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
 from recite.web.errors import V1Error

@@ -9,7 +9,7 @@ from recite.api.v1.basics import Page
 from recite.api.v1.labels import NewLabel, NewWorkspace, Peer, Session, Workspace
 from recite.api.v1.messages import Erasure
 from recite.services.erasure import requests
-from recite.services.v1 import labels
+from recite.services.messages import labels
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
 from recite.web.errors import V1Error

@@ -8,7 +8,7 @@ from fastapi import Body
 from recite.api.fields import Label
 from recite.api.v1.basics import Page
 from recite.api.v1.messages import Event, EventListing, ListedEvent, Message, NewMessages, QueueStatus, Receipt
-from recite.services.v1 import accept, events, review, transcript
+from recite.services.messages import accept, events, review, transcript
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
 from recite.web.errors import V1Error

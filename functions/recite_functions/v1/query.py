@@ -6,7 +6,7 @@ from fastapi import Body
 
 from recite.api.v1.query import AnyQuery
 from recite.api.v1.query_replies import ClassicResult, QueryResult
-from recite.services.v1.query import run_query
+from recite.services.ask.query import run_query
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
 from recite.web.errors import V1Error

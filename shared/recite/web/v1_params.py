@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends
 
 from recite.api.v1.basics import Paged
-from recite.services.v1.labels import require_workspace
+from recite.services.messages.labels import require_workspace
 from recite.web.auth import Keyed
 from recite.web.body import JsonRoute
 

@@ -3,7 +3,7 @@ from threading import Thread
 
 import pytest
 
-from recite.services.v1 import proposing
+from recite.services.messages import proposing
 from recite_local.sqlite_table import SqliteTable
 from tests.api.models.endpoint import Endpoint
 from tests.api.v1.calls import Peer

@@ -2,9 +2,9 @@
 
 import pytest
 
+from recite.services.ask.evidence import search
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import MemoryView
-from recite.services.v1.evidence import search
 from recite.store.keys import digest
 from recite.store.memory_items import memory
 from tests.api.v1.calls import APR, FEB, FILLER, JAN, MAR, Peer, assert_empty, served, user

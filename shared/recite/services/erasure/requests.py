@@ -6,10 +6,10 @@ from recite.domain.access import Admin, Caller
 from recite.domain.errors import Invalid, NotFound
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.keys import revoke_some
+from recite.services.messages.events import present_event
+from recite.services.messages.labels import require_label
 from recite.services.runtime import Runtime
 from recite.services.sources.records import ERASURE_JOB, TARGET, find_source, present_job
-from recite.services.v1.events import present_event
-from recite.services.v1.labels import require_label
 from recite.store.contention import retry_on_conflict
 from recite.store.core_items import agent_core
 from recite.store.counters import add_to

@@ -8,10 +8,10 @@ from recite.services.jobs.states import enqueue, find_job, finish, new_job, wake
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.statements import attachments_of
 from recite.services.memory.view import Memory, write_memory
+from recite.services.messages.derive import passages_in
+from recite.services.messages.labels import labels_for_write
+from recite.services.messages.masking import mask_metadata
 from recite.services.transfer.arrival import Arrival
-from recite.services.v1.derive import passages_in
-from recite.services.v1.labels import labels_for_write
-from recite.services.v1.masking import mask_metadata
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import add_to
 from recite.store.inbox_items import MESSAGE, MessageItem, WriteItem, inbox, message_key, write_key

@@ -6,8 +6,8 @@ from itertools import islice
 from recite.api.v1.basics import Page, Paged, page_of
 from recite.api.v1.messages import Message
 from recite.domain.access import Caller
+from recite.services.messages.labels import require_label
 from recite.services.runtime import Runtime
-from recite.services.v1.labels import require_label
 from recite.store.inbox_items import MessageItem, WriteItem, inbox, message_key, write_key
 from recite.store.job_items import JobItem
 from recite.store.keys import digest

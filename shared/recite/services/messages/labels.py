@@ -8,8 +8,8 @@ from recite.api.v1.basics import WORKSPACE, Page, Paged, page_of
 from recite.api.v1.labels import NewLabel, Peer, Session, Workspace
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, UnsupportedWorkspace
+from recite.services.messages.masking import mask_metadata
 from recite.services.runtime import Runtime
-from recite.services.v1.masking import mask_metadata
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import add_to, total
 from recite.store.directory import register

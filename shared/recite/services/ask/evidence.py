@@ -9,14 +9,14 @@ import numpy as np
 
 from recite.api.fields import Preset
 from recite.api.v1.context import Block, Dispute
+from recite.services.ask.ordering import MOST_RERANKED, latest_first, reranked, telling_first, worth_showing
+from recite.services.ask.shortlist import Corpus, Lead, Quote, Shortlist
+from recite.services.ask.verdicts import answers, any_related
 from recite.services.memory.citing import cite, served_claims
 from recite.services.memory.excerpts import Censor, Excerpt
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import Memory
 from recite.services.runtime import Runtime
-from recite.services.v1.ordering import MOST_RERANKED, latest_first, reranked, telling_first, worth_showing
-from recite.services.v1.shortlist import Corpus, Lead, Quote, Shortlist
-from recite.services.v1.verdicts import answers, any_related
 from recite.store.memory_items import PassageItem
 
 CITATIONS_A_BLOCK = 10

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from recite.search.conversation import WEIGHTS
 from recite.search.relevance import SURE_COVERAGE
+from recite.services.ask.empty_turns import only_asks
+from recite.services.ask.ordering import LOGIT_WEIGHT
+from recite.services.ask.shortlist import LONG_HISTORY, Lead
 from recite.services.memory.cues import Reading, about_someone_else
-from recite.services.v1.asking import only_asks
-from recite.services.v1.ordering import LOGIT_WEIGHT
-from recite.services.v1.shortlist import LONG_HISTORY, Lead
 
 
 class Bar(NamedTuple):

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from recite.api.v1.context import Options
+from recite.services.ask.evidence import Evidence, current_claims, opening, search
 from recite.services.memory.cues import asks_for_everything
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import Memory, MemoryView
 from recite.services.runtime import Runtime
-from recite.services.v1.evidence import Evidence, current_claims, opening, search
 from recite.store.keys import Namespace, digest
 from recite.store.memory_items import memory
 from recite.store.source_items import sources

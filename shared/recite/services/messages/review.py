@@ -4,10 +4,10 @@ from recite.api.v1.basics import Page, Paged, page_of
 from recite.api.v1.messages import EventListing, ListedEvent, Message
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound
+from recite.services.messages.events import open_jobs, present_event, require_job
+from recite.services.messages.labels import require_label
+from recite.services.messages.transcript import find_write, load_messages
 from recite.services.runtime import Runtime
-from recite.services.v1.events import open_jobs, present_event, require_job
-from recite.services.v1.labels import require_label
-from recite.services.v1.transcript import find_write, load_messages
 from recite.store.inbox_items import WriteItem, inbox, message_key, write_key
 from recite.store.job_items import JobItem
 from recite.store.journal import settled_head

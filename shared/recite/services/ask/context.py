@@ -3,11 +3,11 @@
 from recite.api.v1.basics import to_ms
 from recite.api.v1.context import ContextMessage, MemoryContext, Options
 from recite.domain.access import Caller
+from recite.services.ask.evidence import Evidence
 from recite.services.ask.packing import pack
+from recite.services.ask.selection import select
 from recite.services.memory.scope import Scope
 from recite.services.runtime import Runtime
-from recite.services.v1.evidence import Evidence
-from recite.services.v1.selection import select
 from recite.store.job_items import busy_key
 from recite.store.keys import digest
 from recite.store.table import LAST

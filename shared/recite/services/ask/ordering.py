@@ -2,9 +2,9 @@
 
 from recite.providers.reranker import Reranker
 from recite.search.relevance import SURE_COSINE
+from recite.services.ask.shortlist import LONG_HISTORY, Lead
 from recite.services.memory.cues import Reading
 from recite.services.memory.view import searched_text
-from recite.services.v1.shortlist import LONG_HISTORY, Lead
 
 MOST_RERANKED = 24
 # The reranker's time goes with the length of what it reads, and it reads the question again with each text.

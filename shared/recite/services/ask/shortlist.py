@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from recite.search.conversation import Matches, Scored, Sought, match, score_turns
 from recite.search.index import Index
 from recite.search.turns import NOWHERE, joined
+from recite.services.ask.empty_turns import acknowledges, adds_nothing, only_asks, pleads_ignorance
 from recite.services.memory.cues import read_question
 from recite.services.memory.excerpts import Censor, Excerpt
 from recite.services.memory.scope import NOW, Scope
 from recite.services.memory.view import Memory, searched_text
 from recite.services.runtime import Runtime
-from recite.services.v1.asking import acknowledges, adds_nothing, only_asks, pleads_ignorance
 from recite.store.memory_items import CLAIM, ClaimItem, PassageItem
 from recite.text.periods import day_of
 from recite.text.tokens import query_terms

@@ -14,8 +14,8 @@ from recite.extraction.requests import into_requests
 from recite.extraction.rules.grammar import plain, wording
 from recite.providers.language.port import LanguageModel, ModelBusy, ModelFailed
 from recite.services.jobs.states import JobFailed
+from recite.services.messages.similar import MOST_SHOWN, similar_claims
 from recite.services.runtime import Runtime
-from recite.services.v1.similar import MOST_SHOWN, similar_claims
 from recite.store.keys import Namespace
 from recite.store.memory_items import MentionItem
 from recite.text.credentials import mask_credentials

@@ -13,10 +13,10 @@ from recite.services.jobs.states import JobFailed, finish, unfinished_job
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.statements import attachments_of, mention_of, passages_of, word_for_word
 from recite.services.memory.view import Memory, searched_text, write_memory
+from recite.services.messages.proposing import Proposer
+from recite.services.messages.transcript import find_write
 from recite.services.runtime import Runtime
 from recite.services.telemetry import log_failure
-from recite.services.v1.proposing import Proposer
-from recite.services.v1.transcript import find_write
 from recite.store.inbox_items import MESSAGE, MessageItem, WriteItem, inbox
 from recite.store.job_items import JobItem
 from recite.store.journal import settled_head

@@ -10,13 +10,13 @@ from recite.domain.access import Caller
 from recite.domain.candidates import Candidate
 from recite.domain.errors import RevisionConflict
 from recite.extraction.rules import extractor
+from recite.services.claims.reading import history_of, peer_of, read_claim, require_claim
 from recite.services.memory.identifiers import new_id
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.scope import Scope
 from recite.services.memory.statements import mention_of, word_for_word
 from recite.services.memory.view import Memory, read_memory, write_memory
 from recite.services.runtime import Runtime
-from recite.services.v1.claims import history_of, peer_of, read_claim, require_claim
 from recite.store.keys import digest
 from recite.store.log import Change
 from recite.store.memory_items import CLAIM, ClaimItem, HistoryItem, claim_key

@@ -9,10 +9,10 @@ from recite.domain.clock import next_written
 from recite.domain.errors import IdempotencyConflict
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.memory.identifiers import new_id
+from recite.services.messages.labels import labels_for_write
+from recite.services.messages.masking import mask_metadata
 from recite.services.runtime import Runtime
 from recite.services.sources.records import require_sources
-from recite.services.v1.labels import labels_for_write
-from recite.services.v1.masking import mask_metadata
 from recite.store.contention import retry_on_conflict
 from recite.store.inbox_items import (
     IdempotencyItem,

@@ -7,9 +7,9 @@ from recite.api.v1.messages import Event, QueueStatus
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, RevisionConflict
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
+from recite.services.messages.transcript import show_in_transcript
 from recite.services.runtime import Runtime
 from recite.services.sources.records import find_source
-from recite.services.v1.transcript import show_in_transcript
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import total
 from recite.store.job_items import JobItem, JobPointer, job_key, open_partition

@@ -10,13 +10,13 @@ from recite.api.v1.query import MOST_LABELS, ClassicQuery, ModalQuery
 from recite.api.v1.query_replies import ClassicResult, Operation, QueryResult, Usage
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
+from recite.services.ask.context import CUT, has_unfinished_jobs, judge
 from recite.services.ask.quoting import Footnotes, classic_answer, classic_hits, gaps, packed_context
+from recite.services.ask.selection import select
 from recite.services.memory.scope import NOW, Scope
+from recite.services.messages.labels import peers_in, require_workspace
 from recite.services.runtime import Runtime
 from recite.services.sources.records import require_sources
-from recite.services.v1.context import CUT, has_unfinished_jobs, judge
-from recite.services.v1.labels import peers_in, require_workspace
-from recite.services.v1.selection import select
 from recite.store.keys import digest
 
 # Enough for the most results, so that only `limit` cuts a classic reply.

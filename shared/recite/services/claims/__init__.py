@@ -1,0 +1,1 @@
+"""Reads, corrects, withdraws and approves claims."""

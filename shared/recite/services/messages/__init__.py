@@ -1,0 +1,1 @@
+"""Accepts messages, derives their claims, and reports on that work."""
