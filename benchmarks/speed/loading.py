@@ -16,7 +16,6 @@ from recite.api.mem.notes import NewNote
 from recite.api.v1.messages import NewMessage, NewMessages
 from recite.domain.access import DEFAULT_ACCOUNT, Caller
 from recite.providers.embedder import Embedder
-from recite.services.compaction import compact
 from recite.services.jobs.states import find_job
 from recite.services.memory.view import read_memory
 from recite.services.messages.accept import add_messages
@@ -25,6 +24,7 @@ from recite.services.notes.adding import add_notes
 from recite.services.notes.collection import Shelf
 from recite.services.runtime import Runtime
 from recite.services.settings import Settings
+from recite.services.worker.compaction import compact
 from recite.store import snapshots
 from recite.store.keys import Namespace, digest
 from recite.store.memory_items import memory

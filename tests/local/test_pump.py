@@ -8,9 +8,9 @@ import boto3
 import pytest
 
 from recite.domain.errors import Unavailable
-from recite.services import wakeups
 from recite.services.runtime import Runtime
 from recite.services.settings import Settings
+from recite.services.worker import wakeups
 from recite.store.queue import SqsQueue, Wakeup
 from recite_local import invocation
 from recite_local.delivery import Message, deliver

@@ -2,7 +2,8 @@
 
 import pytest
 
-from recite.services.transfer import arrival, paging
+from recite.services.transfer import import_call as arrival
+from recite.services.transfer import paging
 from recite.store.dynamo import DynamoTable
 from recite_local.api import Api, Unreachable
 from recite_local.transfer import sending

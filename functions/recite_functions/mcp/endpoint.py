@@ -12,7 +12,7 @@ from starlette.types import Message
 
 from recite.domain.access import Caller
 from recite.domain.errors import RateLimited, Refusal, Unavailable, WrongCredential
-from recite.services import auth
+from recite.services.accounts import auth
 from recite.services.runtime import Runtime
 from recite.web.app import create_app, lambda_handler, request_id
 from recite.web.auth import Here, Secret, header_text

@@ -8,7 +8,7 @@ from fastapi import Query
 from recite.api.fields import Label
 from recite.api.v1.keys import IssuedKey, KeyPage, NewKey, RevokedKey
 from recite.api.v1.messages import Erasure, Event
-from recite.services import keys
+from recite.services.accounts import keys
 from recite.services.erasure import requests
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Operator

@@ -8,8 +8,9 @@ from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from recite.domain.errors import Unavailable
-from recite.services import wakeups, wiring
+from recite.services import wiring
 from recite.services.telemetry import log_batch, log_failure
+from recite.services.worker import wakeups
 
 # A timeout would hide the whole batch for the visibility timeout, so no job starts with less time than this.
 RESERVE_MS = 120_000

@@ -6,7 +6,8 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from recite.domain.access import Admin, Caller
-from recite.services import auth, wiring
+from recite.services import wiring
+from recite.services.accounts import auth
 from recite.services.runtime import Runtime
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]

@@ -4,13 +4,13 @@ from functools import partial
 
 from recite.services.runtime import Runtime
 from recite.store import snapshots
+from recite.store.clearing import reopen, sweep_page
 from recite.store.inbox_items import WRITE, WriteItem, idempotency_key
 from recite.store.keys import Namespace
 from recite.store.label_items import member_key
 from recite.store.log import read_head
 from recite.store.memory_items import CLAIM, claim_pointer_key
 from recite.store.note_items import NOTE, NoteItem, authored_key, locator_key
-from recite.store.sweep import reopen, sweep_page
 from recite.store.table import Key, Row, key_of
 
 

@@ -4,12 +4,13 @@ from recite.api.v1.messages import Erasure, Event
 from recite.api.v1.sources import JobEnvelope
 from recite.domain.access import Admin, Caller
 from recite.domain.errors import Invalid, NotFound
+from recite.services.accounts.keys import revoke_some
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
-from recite.services.keys import revoke_some
 from recite.services.messages.events import present_event
 from recite.services.messages.labels import require_label
 from recite.services.runtime import Runtime
 from recite.services.sources.records import ERASURE_JOB, TARGET, find_source, present_job
+from recite.store.clearing import closing
 from recite.store.contention import retry_on_conflict
 from recite.store.core_items import agent_core
 from recite.store.counters import add_to
@@ -21,7 +22,6 @@ from recite.store.label_items import LabelKind, transcript
 from recite.store.memory_items import memory
 from recite.store.note_items import agent_notes
 from recite.store.source_items import listed_job_key
-from recite.store.sweep import closing
 from recite.store.table import Action
 
 

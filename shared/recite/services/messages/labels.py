@@ -10,12 +10,12 @@ from recite.domain.access import Caller
 from recite.domain.errors import NotFound, UnsupportedWorkspace
 from recite.services.messages.masking import mask_metadata
 from recite.services.runtime import Runtime
+from recite.store.clearing import while_open
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import add_to, total
 from recite.store.directory import register
 from recite.store.keys import digest
 from recite.store.label_items import MEMBER, LabelItem, LabelKind, MemberItem, label_key, member_key, transcript
-from recite.store.sweep import while_open
 from recite.store.table import Action, Erasing, read_prefix
 
 

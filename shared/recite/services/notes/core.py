@@ -13,11 +13,11 @@ from recite.domain.errors import NotFound
 from recite.domain.versions import require_version
 from recite.services.runtime import Runtime
 from recite.store.batches import apply_in_batches
+from recite.store.clearing import while_open
 from recite.store.contention import retry_on_conflict
 from recite.store.core_items import CORE, CoreChangeItem, CoreItem, agent_core, core_change_key, core_key
 from recite.store.directory import register
 from recite.store.keys import Namespace
-from recite.store.sweep import while_open
 from recite.store.table import LAST, Action, Delete, Erasing, Table, read_range
 
 _KEY_CURSOR: TypeAdapter[str] = TypeAdapter(Name)

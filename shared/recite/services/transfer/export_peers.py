@@ -19,8 +19,8 @@ from recite.api.transfer.records import Record
 from recite.domain.access import Caller
 from recite.services.memory.view import Memory, read_memory
 from recite.services.runtime import Runtime
+from recite.services.transfer.mention_keys import spot_of
 from recite.services.transfer.paging import Changed, Place, Room, Step, Taken, rows_after, rows_from
-from recite.services.transfer.spots import spot_of
 from recite.store.inbox_items import MESSAGE, WRITE, MessageItem, WriteItem, inbox
 from recite.store.job_items import JobItem, job_key
 from recite.store.journal import settled_head

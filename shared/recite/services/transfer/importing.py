@@ -9,7 +9,7 @@ from recite.api.transfer.records import ImportBatch, Imported, Record
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
 from recite.services.runtime import Runtime
-from recite.services.transfer.arrival import Arrival
+from recite.services.transfer.import_call import Arrival
 from recite.services.transfer.restore_claims import restore_claims
 from recite.services.transfer.restore_core import restore_core
 from recite.services.transfer.restore_notes import restore_links, restore_notes, restore_pool

@@ -15,9 +15,9 @@ from recite.api.transfer.records import Imported
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.view import Memory, write_memory
 from recite.services.messages.masking import mask_metadata
-from recite.services.transfer.arrival import Arrival
+from recite.services.transfer.import_call import Arrival
+from recite.services.transfer.mention_keys import mention_key
 from recite.services.transfer.restore_writes import require_own_claims
-from recite.services.transfer.spots import mention_key
 from recite.store.inbox_items import MessageItem, WriteItem, inbox, message_key, write_key
 from recite.store.journal import settled_head
 from recite.store.keys import digest

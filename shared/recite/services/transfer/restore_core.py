@@ -3,11 +3,11 @@
 from recite.api.transfer.basics import BadRecord
 from recite.api.transfer.mem import CoreChangeRecord, CoreRecord
 from recite.api.transfer.records import Imported
-from recite.services.transfer.arrival import Arrival
+from recite.services.transfer.import_call import Arrival
+from recite.store.clearing import while_open
 from recite.store.contention import retry_on_conflict
 from recite.store.core_items import CoreChangeItem, CoreItem, agent_core, core_change_key, core_key
 from recite.store.directory import register
-from recite.store.sweep import while_open
 from recite.store.table import Erasing, Key, Put
 
 

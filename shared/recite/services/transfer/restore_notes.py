@@ -12,7 +12,7 @@ from recite.domain.errors import Taken
 from recite.services.notes.adding import stage_note
 from recite.services.notes.collection import Notes, Shelf
 from recite.services.notes.pools import add_pool, find_pool
-from recite.services.transfer.arrival import Arrival
+from recite.services.transfer.import_call import Arrival
 from recite.store.ids import Ids
 from recite.store.log import Change
 from recite.store.note_items import LinkItem, NoteItem, ReceiptItem, link_key, note_key, receipt_key

@@ -5,7 +5,7 @@ from recite.api.transfer.records import Imported
 from recite.api.transfer.sources import SourceRecord, SourceTextRecord, piece_lengths
 from recite.services.jobs.states import enqueue, find_job, new_job, wake
 from recite.services.sources.records import JOB, TARGET
-from recite.services.transfer.arrival import Arrival
+from recite.services.transfer.import_call import Arrival
 from recite.store.contention import retry_on_conflict
 from recite.store.item import Item
 from recite.store.source_items import SourceItem, listed_job_key, source_blobs, source_key, text_blob

@@ -11,7 +11,7 @@ from recite.services.memory.view import Memory, write_memory
 from recite.services.messages.derive import passages_in
 from recite.services.messages.labels import labels_for_write
 from recite.services.messages.masking import mask_metadata
-from recite.services.transfer.arrival import Arrival
+from recite.services.transfer.import_call import Arrival
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import add_to
 from recite.store.inbox_items import MESSAGE, MessageItem, WriteItem, inbox, message_key, write_key

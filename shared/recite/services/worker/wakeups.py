@@ -1,8 +1,8 @@
 """What a worker does with one message of the queue."""
 
-from recite.services.compaction import compact
-from recite.services.jobs.runner import run_job
 from recite.services.runtime import Runtime
+from recite.services.worker.compaction import compact
+from recite.services.worker.runner import run_job
 from recite.store.keys import Namespace
 from recite.store.queue import Wakeup
 

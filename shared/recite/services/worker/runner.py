@@ -12,10 +12,10 @@ from recite.services.erasure.source import erase_source
 from recite.services.jobs.states import MAX_ATTEMPTS, JobFailed, find_job, finish, unfinished_job
 from recite.services.messages.derive import derive
 from recite.services.messages.transcript import show_in_transcript
-from recite.services.reindex import reindex
 from recite.services.runtime import Runtime
 from recite.services.sources.ingest import ingest
 from recite.services.telemetry import log_failure
+from recite.services.worker.reindex import reindex
 from recite.store.contention import retry_on_conflict
 from recite.store.job_items import JobItem
 

@@ -1,0 +1,1 @@
+"""What the queue wakes: jobs, compaction and reindexing."""
