@@ -15,7 +15,7 @@ import httpx
 from botocore.exceptions import BotoCoreError, ClientError
 
 from recite.domain.access import ALL_SCOPES, DEFAULT_ACCOUNT
-from recite_local.api import Api
+from recite_cli.api import Api
 from recite_tooling.layers import ARCHITECTURE_VARIABLE, MACHINES
 from recite_tooling.offline import offline_environment
 from recite_tooling.paths import ROOT, SAM

@@ -4,7 +4,7 @@ import pytest
 
 from recite.domain.errors import Misconfigured, RateLimited
 from recite.services.rate_limit import MOST_KEYS, RateLimit
-from recite_local.api import MOST_ATTEMPTS, Api, Refused
+from recite_cli.api import MOST_ATTEMPTS, Api, Refused
 
 
 @pytest.fixture

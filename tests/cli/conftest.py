@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from click.testing import CliRunner
 
-from recite_local.cli import main
+from recite_cli.main import main
 from tests.harness import ADMIN_KEY
 from tests.server import serve
 

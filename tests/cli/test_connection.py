@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from recite_local.connection import read_url
+from recite_cli.connection import read_url
 from tests.cli.conftest import KEY
 
 pytestmark = pytest.mark.xdist_group("cli")

@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from recite_local.api import Api
+from recite_cli.api import Api
 
 pytestmark = pytest.mark.xdist_group("cli")
 

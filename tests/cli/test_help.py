@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
-from recite_local.cli import main
+from recite_cli.main import main
 from recite_tooling.paths import ROOT
 from tests.server import RECITE
 

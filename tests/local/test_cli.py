@@ -4,7 +4,7 @@ import socket
 import pytest
 from click.testing import CliRunner
 
-from recite_local.cli import main
+from recite_cli.main import main
 from recite_local.openapi import merge
 from recite_tooling.paths import ROOT
 
@@ -18,7 +18,7 @@ def recite(*arguments, **env):
 @pytest.fixture
 def refusal(tmp_path, monkeypatch):
     """The one line with which `recite serve` refuses to start."""
-    monkeypatch.setattr("recite_local.commands.serve.signal.signal", lambda *_: pytest.fail("The server started."))
+    monkeypatch.setattr("recite_cli.commands.serve.signal.signal", lambda *_: pytest.fail("The server started."))
 
     def refuse(*options, **env):
         result = recite("serve", "--port", 0, "--data", tmp_path / "data", *options, **env)

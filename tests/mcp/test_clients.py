@@ -13,7 +13,7 @@ import httpx2
 import pytest
 from mcp import Client, StdioServerParameters, types
 
-from recite_local.mcp_stdio import Forwarder
+from recite_cli.mcp_stdio import Forwarder
 from recite_tooling.paths import ROOT
 from tests.harness import bearer
 from tests.mcp.calls import NAMES, over_http, request, tour

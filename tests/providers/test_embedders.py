@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from recite.providers.embedder import load_embedder
 from recite.services.jobs import steps
-from recite_local.api import Api
-from recite_local.cli import main
+from recite_cli.api import Api
+from recite_cli.main import main
 from tests.api.mem.calls import ok
 from tests.api.v1.calls import Peer
 

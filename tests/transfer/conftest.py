@@ -5,8 +5,8 @@ from itertools import count
 import pytest
 from click.testing import CliRunner
 
-from recite_local.api import Api
-from recite_local.cli import main
+from recite_cli.api import Api
+from recite_cli.main import main
 from recite_local.sqlite_table import SqliteTable
 from tests.harness import Deployment
 

@@ -5,8 +5,8 @@ import pytest
 from recite.services.transfer import import_call as arrival
 from recite.services.transfer import paging
 from recite.store.dynamo import DynamoTable
-from recite_local.api import Api, Unreachable
-from recite_local.transfer import sending
+from recite_cli.api import Api, Unreachable
+from recite_cli.transfer import sending
 from tests.api.mem.calls import create_pool, ok, put, write
 from tests.api.v1.calls import APR, JAN, Peer, W, contents, served
 from tests.harness import Deployment

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from recite_local.commands.options import json_option, print_json, read_text, text_argument
+from recite_cli.commands.options import json_option, print_json, read_text, text_argument
 
 MOST_RESULTS = 100
 TYPES = click.Choice(
@@ -48,9 +48,9 @@ def note(
     as_json: bool,
 ) -> None:
     """Store a note. TEXT is - for standard input."""
-    from recite_local import calls
-    from recite_local.api import Api, segment
-    from recite_local.display import screen
+    from recite_cli import calls
+    from recite_cli.api import Api, segment
+    from recite_cli.display import screen
 
     if create_pool and pool is None:
         raise click.UsageError("--create-pool goes with --pool.")
@@ -89,10 +89,10 @@ def recall(
     as_json: bool,
 ) -> None:
     """Find notes by keyword and meaning. TEXT is - for standard input."""
-    from recite_local.api import Api, segment
-    from recite_local.calls import given
-    from recite_local.display import screen
-    from recite_local.display.notes import show_recall
+    from recite_cli.api import Api, segment
+    from recite_cli.calls import given
+    from recite_cli.display import screen
+    from recite_cli.display.notes import show_recall
 
     if any("," in name for name in pools):
         raise click.UsageError("Give --pool once for each pool. One with a comma in its name cannot be searched.")

@@ -12,7 +12,7 @@ from mcp.shared import inbound
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
-from recite_local.api import Api
+from recite_cli.api import Api
 
 Reply = types.JSONRPCResponse | types.JSONRPCError
 

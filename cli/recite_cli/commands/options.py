@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from recite_local.encoding import encoding_of
+from recite_cli.encoding import encoding_of
 
 MOST_INPUT_BYTES = 1024 * 1024
 

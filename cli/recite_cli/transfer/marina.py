@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from recite.api.mem.notes import NoteType, Relationship
 from recite.store.keys import digest
-from recite_local.transfer.checking import BadInput, Line
+from recite_cli.transfer.checking import BadInput, Line
 
 Row = dict[str, Any]
 # Each table with the columns that it cannot do without. Those that later releases of Marina added may be missing.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recite_local.commands.options import (
+from recite_cli.commands.options import (
     json_option,
     peer_option,
     print_json,
@@ -15,7 +15,7 @@ from recite_local.commands.options import (
 )
 
 if TYPE_CHECKING:
-    from recite_local.api import Api
+    from recite_cli.api import Api
 
 NOT_READY = 4
 MOST_CLAIMS_SHOWN = 20
@@ -60,9 +60,9 @@ def say(
 
     TEXT is - for standard input. Exits with 5 if the event fails or is quarantined, and 6 if the wait times out.
     """
-    from recite_local import calls
-    from recite_local.api import Api
-    from recite_local.display import screen
+    from recite_cli import calls
+    from recite_cli.api import Api
+    from recite_cli.display import screen
 
     api = Api.from_env()
     message = {"role": role, "content": read_text(words)}
@@ -79,10 +79,10 @@ def say(
 
 
 def _show_derived(api: "Api", peer: str, claim_ids: Sequence[str]) -> None:
-    from recite_local.calls import read_claim
-    from recite_local.display import screen
-    from recite_local.display.claims import show_claims
-    from recite_local.display.text import counted
+    from recite_cli.calls import read_claim
+    from recite_cli.display import screen
+    from recite_cli.display.claims import show_claims
+    from recite_cli.display.text import counted
 
     if not claim_ids:
         screen.line(f"Recorded for {peer}. It gave no claim, but can be found as evidence.")
@@ -115,9 +115,9 @@ def ask(
 
     TEXT is - for standard input. Exits with 4 unless the status is ready.
     """
-    from recite_local import calls
-    from recite_local.api import Api
-    from recite_local.display.claims import show_answer
+    from recite_cli import calls
+    from recite_cli.api import Api
+    from recite_cli.display.claims import show_answer
 
     api = Api.from_env()
     answer = calls.ask(api, peer, query=read_text(words), session_id=session, top_k=limit, as_of=as_of, preset=preset)

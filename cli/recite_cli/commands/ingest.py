@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from recite_local.commands.options import json_option, peer_option, print_json, read_bytes, timeout_option
-from recite_local.display.text import counted, printable
+from recite_cli.commands.options import json_option, peer_option, print_json, read_bytes, timeout_option
+from recite_cli.display.text import counted, printable
 
 if TYPE_CHECKING:
-    from recite_local.api import Api
+    from recite_cli.api import Api
 
 # A source becomes a peer's evidence by being named in a message. This one has no words for a question to match.
 ATTACHING_SESSION = "attachments"
@@ -31,9 +31,9 @@ def ingest(
     It takes text, Markdown, HTML, PDF or DOCX of up to 50 MB. FILE is - for standard input. Exits with 5 if the
     document cannot be read or is quarantined, and 6 if the wait times out.
     """
-    from recite_local import calls
-    from recite_local.api import Api, segment
-    from recite_local.display import screen
+    from recite_cli import calls
+    from recite_cli.api import Api, segment
+    from recite_cli.display import screen
 
     api = Api.from_env()
     if not no_attach:

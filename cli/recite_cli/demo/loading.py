@@ -3,9 +3,9 @@
 from http import HTTPStatus
 from typing import Any
 
-from recite_local import calls
-from recite_local.api import Api, Refused
-from recite_local.demo import story
+from recite_cli import calls
+from recite_cli.api import Api, Refused
+from recite_cli.demo import story
 
 CORE = f"/mem/core/{story.CORE_KEY}"
 WAIT_SECONDS = 120

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from recite_local.commands.options import json_option, peer_option, print_json, read_text, text_argument
+from recite_cli.commands.options import json_option, peer_option, print_json, read_text, text_argument
 
 STATES = ("current", "disputed", "superseded", "withdrawn")
 LARGEST_PAGE = 200
@@ -47,11 +47,11 @@ def list_(
     named_peer: str | None, peer: str, session: str | None, states: Sequence[str], page: int, limit: int, as_json: bool
 ) -> None:
     """List a peer's claims, latest first."""
-    from recite_local.api import WORKSPACE, Api
-    from recite_local.calls import given
-    from recite_local.display import screen
-    from recite_local.display.claims import show_claims
-    from recite_local.display.text import counted
+    from recite_cli.api import WORKSPACE, Api
+    from recite_cli.calls import given
+    from recite_cli.display import screen
+    from recite_cli.display.claims import show_claims
+    from recite_cli.display.text import counted
 
     peer = peer if named_peer is None else named_peer
     state = STATES if "all" in states else states or None
@@ -75,9 +75,9 @@ def list_(
 @json_option
 def show(claim_id: str, as_json: bool) -> None:
     """Show a claim with its citations and history."""
-    from recite_local.api import Api
-    from recite_local.calls import claim_path, read_claim
-    from recite_local.display.claims import show_claim
+    from recite_cli.api import Api
+    from recite_cli.calls import claim_path, read_claim
+    from recite_cli.display.claims import show_claim
 
     api = Api.from_env()
     claim, history = read_claim(api, claim_id), api.call("GET", f"{claim_path(claim_id)}/history")
@@ -121,8 +121,8 @@ def withdraw(claim_id: str, reason: str | None, revision: str | None, as_json: b
 
 
 def _change(method: str, claim_id: str, revision: str | None, step: str = "", **fields: str | None) -> Any:
-    from recite_local.api import Api
-    from recite_local.calls import claim_path, given, read_claim
+    from recite_cli.api import Api
+    from recite_cli.calls import claim_path, given, read_claim
 
     api = Api.from_env()
     if revision is None:
@@ -131,7 +131,7 @@ def _change(method: str, claim_id: str, revision: str | None, step: str = "", **
 
 
 def _report(reply: Any, as_json: bool, sentence: str) -> None:
-    from recite_local.display.text import printable
+    from recite_cli.display.text import printable
 
     if as_json:
         print_json(reply)

@@ -1,6 +1,6 @@
 import click
 
-from recite_local.commands.options import json_option, print_json
+from recite_cli.commands.options import json_option, print_json
 
 
 @click.command()
@@ -11,9 +11,9 @@ def demo(as_json: bool) -> None:
     It adds notes with the metadata demo=true, the core key demo/goal, the pool demo-bakery and the peer demo-ines.
     Running it again adds nothing.
     """
-    from recite_local.api import Api
-    from recite_local.demo.loading import load
-    from recite_local.demo.telling import tell
+    from recite_cli.api import Api
+    from recite_cli.demo.loading import load
+    from recite_cli.demo.telling import tell
 
     api = Api.from_env()
     replies = load(api)

@@ -6,20 +6,20 @@ from typing import Any
 import click
 
 from recite.domain.errors import Misconfigured
-from recite_local.commands.claims import claims
-from recite_local.commands.completion import completion
-from recite_local.commands.conversation import ask, say
-from recite_local.commands.demo import demo
-from recite_local.commands.ingest import ingest
-from recite_local.commands.keys import keys
-from recite_local.commands.mcp import mcp
-from recite_local.commands.models import models
-from recite_local.commands.notes import note, recall
-from recite_local.commands.openapi import openapi
-from recite_local.commands.reindex import reindex
-from recite_local.commands.serve import serve
-from recite_local.commands.transfer import export, import_
-from recite_local.commands.worker import worker
+from recite_cli.commands.claims import claims
+from recite_cli.commands.completion import completion
+from recite_cli.commands.conversation import ask, say
+from recite_cli.commands.demo import demo
+from recite_cli.commands.ingest import ingest
+from recite_cli.commands.keys import keys
+from recite_cli.commands.mcp import mcp
+from recite_cli.commands.models import models
+from recite_cli.commands.notes import note, recall
+from recite_cli.commands.openapi import openapi
+from recite_cli.commands.reindex import reindex
+from recite_cli.commands.serve import serve
+from recite_cli.commands.transfer import export, import_
+from recite_cli.commands.worker import worker
 
 SECTIONS: dict[str, list[click.Command]] = {
     "Use memory": [demo, say, ask, claims, note, recall, ingest, mcp],

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from recite.api.transfer.records import End
-from recite_local.api import Api
+from recite_cli.api import Api
 
 # JSON allows these bare, but some tools end a line at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}

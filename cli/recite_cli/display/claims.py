@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from recite_local.display import screen
-from recite_local.display.text import counted, day, shortened
+from recite_cli.display import screen
+from recite_cli.display.text import counted, day, shortened
 
 CITATIONS_A_BLOCK = 3
 MEANINGS = {

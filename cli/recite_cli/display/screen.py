@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from recite_local.display.text import printable
+from recite_cli.display.text import printable
 
 GAP = 2
 NARROWEST_LAST_COLUMN = 24

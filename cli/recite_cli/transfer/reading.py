@@ -10,8 +10,8 @@ from pydantic_core import from_json
 
 from recite.api.transfer.basics import Strict
 from recite.api.transfer.records import VERSION, End, Header
-from recite_local.encoding import encoding_of
-from recite_local.transfer.checking import BadInput, Line, explain
+from recite_cli.encoding import encoding_of
+from recite_cli.transfer.checking import BadInput, Line, explain
 
 S = TypeVar("S", bound=Strict)
 SQLITE = b"SQLite format 3\0"

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from recite_local.demo import story
-from recite_local.display import screen
-from recite_local.display.claims import show_answer
-from recite_local.display.notes import show_recall
+from recite_cli.demo import story
+from recite_cli.display import screen
+from recite_cli.display.claims import show_answer
+from recite_cli.display.notes import show_recall
 
 
 def tell(replies: Mapping[str, Any], url: str) -> None:

@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from recite.domain.access import ALL_SCOPES, DEFAULT_ACCOUNT
-from recite_local.commands.options import json_option, print_json
-from recite_local.display.text import day, printable
+from recite_cli.commands.options import json_option, print_json
+from recite_cli.display.text import day, printable
 
 ADMIN_KEY = "RECITE_ADMIN_KEY"
 KEYS = "/admin/keys"
@@ -33,8 +33,8 @@ def issue(
     agent: str, account: str, scopes: Sequence[str], name: str | None, expires: str | None, as_json: bool
 ) -> None:
     """Issue a key for AGENT, and print its secret once."""
-    from recite_local.api import Api
-    from recite_local.calls import given
+    from recite_cli.api import Api
+    from recite_cli.calls import given
 
     body = given(account=account, agent=agent, scopes=scopes or SCOPES, name=name, expires_at=expires)
     (print_json if as_json else _show_issued)(Api.from_env(ADMIN_KEY).call("POST", KEYS, expect="secret", json=body))
@@ -45,9 +45,9 @@ def issue(
 @json_option
 def list_(account: str | None, as_json: bool) -> None:
     """List all issued keys, oldest first."""
-    from recite_local.api import Api
-    from recite_local.calls import given
-    from recite_local.display import screen
+    from recite_cli.api import Api
+    from recite_cli.calls import given
+    from recite_cli.display import screen
 
     api, items, cursor = Api.from_env(ADMIN_KEY), [], None
     while True:
@@ -71,7 +71,7 @@ def list_(account: str | None, as_json: bool) -> None:
 @json_option
 def rotate(key_id: str, as_json: bool) -> None:
     """Give a key a new secret. The old one stops working."""
-    from recite_local.api import Api, segment
+    from recite_cli.api import Api, segment
 
     key = Api.from_env(ADMIN_KEY).call("POST", f"{KEYS}/{segment(key_id)}/rotate", expect="secret")
     (print_json if as_json else _show_issued)(key)
@@ -82,7 +82,7 @@ def rotate(key_id: str, as_json: bool) -> None:
 @json_option
 def revoke(key_id: str, as_json: bool) -> None:
     """Delete a key. Its account's memory stays."""
-    from recite_local.api import Api, segment
+    from recite_cli.api import Api, segment
 
     reply = Api.from_env(ADMIN_KEY).call("DELETE", f"{KEYS}/{segment(key_id)}", expect="revoked")
     if as_json:

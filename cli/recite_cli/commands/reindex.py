@@ -1,6 +1,6 @@
 import click
 
-from recite_local.display.text import printable
+from recite_cli.display.text import printable
 
 
 @click.command(short_help="Embed memory again after a change of model.")
@@ -9,7 +9,7 @@ def reindex() -> None:
 
     It acts on the server at RECITE_URL, for the account of RECITE_API_KEY. Memory stays in use meanwhile.
     """
-    from recite_local.api import WORKSPACE, Api
+    from recite_cli.api import WORKSPACE, Api
 
     api = Api.from_env()
     event_id = api.call("POST", f"{WORKSPACE}/reindex", expect="event_id")["event_id"]

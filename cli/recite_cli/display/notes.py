@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from recite_local.display import screen
-from recite_local.display.text import shortened
+from recite_cli.display import screen
+from recite_cli.display.text import shortened
 
 PARTS = ("importance", "recency", "relevance")
 

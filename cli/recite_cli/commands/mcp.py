@@ -7,10 +7,10 @@ def mcp() -> None:
 
     An MCP client starts this. Each request goes to the Recite at RECITE_URL, with the key in RECITE_API_KEY.
     """
-    from recite_local.api import Api
+    from recite_cli.api import Api
 
     api = Api.from_env()
 
-    from recite_local.mcp_stdio import relay
+    from recite_cli.mcp_stdio import relay
 
     relay(api.http)

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from recite_local.api import UNFINISHED, WORKSPACE, Api, Refused, segment
-from recite_local.display.text import printable
+from recite_cli.api import UNFINISHED, WORKSPACE, Api, Refused, segment
+from recite_cli.display.text import printable
 
 
 class DidNotSucceed(click.ClickException):

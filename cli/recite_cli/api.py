@@ -10,8 +10,8 @@ import click
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
-from recite_local.connection import is_loopback, read_key, read_url, without_key
-from recite_local.display.text import printable, shortened
+from recite_cli.connection import is_loopback, read_key, read_url, without_key
+from recite_cli.display.text import printable, shortened
 
 WORKSPACE = "/v1/workspaces/default"
 UNFINISHED = ("queued", "running")

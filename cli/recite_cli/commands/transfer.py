@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recite_local.display.text import printable
+from recite_cli.display.text import printable
 
 if TYPE_CHECKING:
-    from recite_local.transfer.checking import Line
+    from recite_cli.transfer.checking import Line
 
 
 @click.command(short_help="Save memory as JSON Lines.")
@@ -21,8 +21,8 @@ def export(file: Path) -> None:
     """Write all that RECITE_API_KEY can read at RECITE_URL to FILE, or to standard output, as JSON Lines."""
     from tqdm import tqdm
 
-    from recite_local.api import Api
-    from recite_local.transfer.fetching import fetch_export
+    from recite_cli.api import Api
+    from recite_cli.transfer.fetching import fetch_export
 
     api, piped = Api.from_env(), str(file) == "-"
     try:
@@ -55,9 +55,9 @@ def import_(file: Path, origin: str, agent: str | None) -> None:
     """
     from tqdm import tqdm
 
-    from recite_local.api import Api
-    from recite_local.transfer.checking import BadInput, checked
-    from recite_local.transfer.sending import greet, send
+    from recite_cli.api import Api
+    from recite_cli.transfer.checking import BadInput, checked
+    from recite_cli.transfer.sending import greet, send
 
     if agent and origin != "marina":
         raise click.UsageError("--agent goes with --from marina. An export holds one agent's notes.")
@@ -87,15 +87,15 @@ def import_(file: Path, origin: str, agent: str | None) -> None:
 
 
 def _open_export(file: Path) -> tuple[str, Callable[[], Iterable["Line"]]]:
-    from recite_local.transfer.reading import ExportFile
+    from recite_cli.transfer.reading import ExportFile
 
     opened = ExportFile(file)
     return opened.agent, opened.lines
 
 
 def _open_marina(file: Path, asked: str | None, own: str) -> tuple[str, Callable[[], Iterable["Line"]]]:
-    from recite_local.transfer.checking import BadInput
-    from recite_local.transfer.marina import MarinaFile
+    from recite_cli.transfer.checking import BadInput
+    from recite_cli.transfer.marina import MarinaFile
 
     marina = MarinaFile(file)
     entities = marina.entities

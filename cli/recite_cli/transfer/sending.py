@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import click
 
 from recite.api.transfer.records import MOST_RECORDS_A_CALL, VERSION, ImportBatch, Imported, Record
-from recite_local.api import Api, Refused
+from recite_cli.api import Api, Refused
 
 BATCH_BYTES = 1_000_000
 
