@@ -1,6 +1,6 @@
 """Word classes of English, each as a regular-expression group."""
 
-from recite.text.calendar_words import one_of
+from recite.text.calendar_words import one_of, pattern
 
 CAPITAL = "(?-i:[A-ZÀ-ÖØ-ÞĀ-Ž])"
 EMOJI = r"[\U0001f300-\U0001faff\u2600-\u27bf][\U0001f300-\U0001faff\u2600-\u27bf\u200d\ufe0f]{0,30}"
