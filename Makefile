@@ -87,7 +87,7 @@ build: $(DEV) $(SAM) .tools/lambda-python/pyvenv.cfg ## Build the functions and 
 	$(BIN)/python -m recite_tooling.sam build
 
 e2e: build $(EMULATOR) $(CLIENTS) ## Check the build, run the API and client tests on an emulator, and try installed copies
-	$(BIN)/pytest --stack tests/e2e tests/api tests/clients $(ARGS)
+	$(BIN)/pytest --stack tests/e2e tests/services tests/clients --ignore tests/services/transfer $(ARGS)
 
 sam-local: $(DEV) ## Serve the built functions in Docker containers (PORT=3300)
 	@$(BIN)/python -m recite_tooling.docker

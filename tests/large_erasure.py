@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from recite_local.delivery import Message, deliver
-from tests.api.mem.calls import ok
-from tests.api.v1.calls import Peer, W, contents
+from tests.services.calls import Peer, W, contents
+from tests.services.notes.calls import ok
 from tests.stored import stored_bytes
 
 MARKER = "zebrafinch"

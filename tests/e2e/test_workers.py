@@ -3,11 +3,11 @@
 import httpx
 from tenacity import Retrying, stop_after_delay, wait_fixed
 
-from tests.api.mem.calls import ok, recall, write, write_all
-from tests.api.v1.calls import Peer, W
-from tests.api.v1.test_sources import KILN, finished, query, send
 from tests.documents import pdf
 from tests.e2e.scenario import ANSWER, QUESTION
+from tests.services.calls import Peer, W
+from tests.services.notes.calls import ok, recall, write, write_all
+from tests.services.sources.test_sources import KILN, finished, query, send
 
 
 def object_keys(stack):

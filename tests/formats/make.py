@@ -16,11 +16,11 @@ from recite.store import batches, journal, snapshots
 from recite.store.item import FORMAT
 from recite_local.sqlite_table import SqliteTable
 from recite_tooling.offline import offline_environment
-from tests.api.mem.calls import create_pool, link, ok, put, recall, write, write_all
-from tests.api.v1.calls import APR, FEB, INJECTION, JAN, MAR, POLL_SECONDS, Peer, W
-from tests.api.v1.test_sources import finished, send
 from tests.harness import ADMIN_KEY, Deployment
 from tests.server import serve
+from tests.services.calls import APR, FEB, INJECTION, JAN, MAR, POLL_SECONDS, Peer, W
+from tests.services.notes.calls import create_pool, link, ok, put, recall, write, write_all
+from tests.services.sources.test_sources import finished, send
 from tests.stored import stored_keys
 
 STATES = ["current", "superseded", "disputed", "withdrawn"]

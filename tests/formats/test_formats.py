@@ -20,10 +20,10 @@ from recite_local.folder_blobs import FolderBlobs
 from recite_local.invocation import handler_of
 from recite_local.sqlite_table import SqliteTable
 from recite_local.template import load
-from tests.api.mem.calls import ids, ok, put, read, recall, write
-from tests.api.v1.calls import JAN, Peer, W, contents, served
-from tests.api.v1.test_sources import KILN, finished, query, send
 from tests.harness import Deployment
+from tests.services.calls import JAN, Peer, W, contents, served
+from tests.services.notes.calls import ids, ok, put, read, recall, write
+from tests.services.sources.test_sources import KILN, finished, query, send
 from tests.stored import stored_rows
 
 HERE = Path(__file__).parent

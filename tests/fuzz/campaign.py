@@ -11,10 +11,10 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.errors import Unsatisfiable
 
-from tests.api.mem.calls import create_pool, link, ok, put, write
-from tests.api.v1.calls import Peer
 from tests.harness import ADMIN_KEY, bearer
 from tests.server import serve
+from tests.services.calls import Peer
+from tests.services.notes.calls import create_pool, link, ok, put, write
 
 # It would ask for whatever address was generated. An import can name one too, so the server has no network either.
 LEFT_OUT = "/v1/ingest/url"

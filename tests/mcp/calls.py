@@ -8,7 +8,7 @@ import httpx2
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from tests.api.mem.calls import ok
+from tests.services.notes.calls import ok
 
 READS = {"get_event", "ask", "get_context", "list_claims", "get_claim", "recall", "get_core"}
 DESTRUCTIVE = {"correct_claim", "withdraw_claim", "delete_note", "set_core"}

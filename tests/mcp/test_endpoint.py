@@ -10,10 +10,10 @@ from jsonschema import Draft202012Validator
 
 from recite.domain.errors import Unavailable
 from recite.services.telemetry import logger
-from tests.api.mem.calls import ok
-from tests.api.v1.calls import race
 from tests.harness import ADMIN_KEY
 from tests.mcp.calls import DESTRUCTIVE, NAMES, READS, call, refusal, request
+from tests.services.calls import race
+from tests.services.notes.calls import ok
 
 pytestmark = pytest.mark.parametrize("table", ["sqlite"], indirect=True)
 

@@ -7,10 +7,10 @@ import pytest
 
 from recite.domain.access import ALL_SCOPES
 from recite.web.errors import KINDS
-from tests.api.mem.calls import ok
-from tests.api.v1.calls import JAN, Peer, W, accepted, user
 from tests.mcp.calls import NAMES, READS, call, refusal
 from tests.pages import served_page
+from tests.services.calls import JAN, Peer, W, accepted, user
+from tests.services.notes.calls import ok
 
 FILE = {"filename": "a.md", "contentBase64": base64.b64encode(b"Kilns are hot.").decode(), "idempotencyKey": "file-one"}
 

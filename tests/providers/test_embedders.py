@@ -12,8 +12,8 @@ from recite.providers.embedder import load_embedder
 from recite.services.jobs import steps
 from recite_cli.api import Api
 from recite_cli.main import main
-from tests.api.mem.calls import ok
-from tests.api.v1.calls import Peer
+from tests.services.calls import Peer
+from tests.services.notes.calls import ok
 
 MEANINGS = [("dog", "犬"), ("invoice", "請求書")]
 

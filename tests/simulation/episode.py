@@ -1,6 +1,6 @@
 """One seeded episode: random operations under faults, and then an audit of everything."""
 
-from tests.api.v1.calls import W
+from tests.services.calls import W
 from tests.simulation.agents import POOL, Core, Shelf, remove_notes
 from tests.simulation.cloud import CHANCES
 from tests.simulation.model import Step

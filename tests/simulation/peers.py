@@ -1,6 +1,6 @@
 """What an account does at /v1. A peer's state maps each message to its claim: (content, withdrawn, corrections)."""
 
-from tests.api.v1.calls import W, user
+from tests.services.calls import W, user
 from tests.simulation.agents import User
 from tests.simulation.model import Step
 from tests.simulation.world import AGENTS, UNANSWERED

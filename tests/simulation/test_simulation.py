@@ -1,8 +1,8 @@
 import pytest
 
-from tests.api.mem.calls import create_pool, listed, ok, write
-from tests.api.v1.calls import race
 from tests.harness import Deployment
+from tests.services.calls import race
+from tests.services.notes.calls import create_pool, listed, ok, write
 from tests.simulation.cloud import CHANCES, DynamoClient
 from tests.simulation.episode import run_episode
 

@@ -19,8 +19,8 @@ from recite_local.delivery import Message, deliver
 from recite_local.gateway import Gateway
 from recite_local.invocation import invoke
 from recite_local.payload import Request
-from tests.api.v1.calls import W
 from tests.harness import ADMIN_KEY, Deployment
+from tests.services.calls import W
 from tests.simulation.cloud import Bucket, Crash, DynamoClient, Faults, Queue
 from tests.simulation.model import Model
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.api.v1.calls import APR, FEB, INJECTION, JAN, MAR, Peer, W, contents
+from tests.services.calls import APR, FEB, INJECTION, JAN, MAR, Peer, W, contents
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import base64
 
 from playwright.sync_api import expect
 
-from tests.api.v1.calls import INJECTION, Peer, W, contents
+from tests.services.calls import INJECTION, Peer, W, contents
 
 
 def test_a_failed_event_is_retried(tab, api, cramped, key):

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.api.v1.calls import INJECTION, JAN, Peer
+from tests.services.calls import INJECTION, JAN, Peer
 
 API = re.compile(r":\d+/(mem|v1)/")
 EMPTY = {

@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.api.v1.calls import Peer
 from tests.harness import ADMIN_KEY
+from tests.services.calls import Peer
 
 
 def test_a_key_is_taken_as_people_paste_it_and_ends_with_sign_out(tab, key):
