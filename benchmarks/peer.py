@@ -11,7 +11,7 @@ _WORKSPACE = "/v1/workspaces/default"
 _TOP_K = 20
 _PAGE_SIZE = 200
 _POLL_SECONDS = 0.02
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 
 
 class Peer:
@@ -24,7 +24,7 @@ class Peer:
         """Adds a session, waits until it is derived, and returns its messages' ids."""
         body = {"peer_id": self._name, "created_at": date.isoformat(), "messages": messages}
         receipt = self._agent.post(f"{_WORKSPACE}/sessions/{self._name}-{next(self._sessions)}/messages", body)
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         while (event := self._agent.get(f"{_WORKSPACE}/events/{receipt['event_id']}"))["status"] != "succeeded":
             if event["status"] == "quarantined":
                 # Its turns are then never cited, which the figures count as misses.

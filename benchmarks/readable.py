@@ -8,7 +8,7 @@ from benchmarks.server import Agent, serve
 
 ROUNDS = 50
 POLL_SECONDS = 0.005
-PATIENCE_SECONDS = 30
+TIMEOUT_SECONDS = 30
 
 
 def until_cited(agent: Agent, number: int) -> float:
@@ -16,12 +16,12 @@ def until_cited(agent: Agent, number: int) -> float:
     body = {"peer_id": "ada", "messages": [{"role": "user", "content": f"I keep spare keys in {place}."}]}
     agent.post("/v1/workspaces/default/sessions/chat/messages", body)
     accepted = time.perf_counter()
-    while time.perf_counter() - accepted < PATIENCE_SECONDS:
+    while time.perf_counter() - accepted < TIMEOUT_SECONDS:
         answer = agent.post("/v1/workspaces/default/peers/ada/ask", {"query": f"What do I keep in {place}?"})
         if any(place in citation["excerpt"] for citation in answer["citations"]):
             return time.perf_counter() - accepted
         time.sleep(POLL_SECONDS)
-    raise SystemExit(f"The message about {place} was not cited within {PATIENCE_SECONDS} seconds.")
+    raise SystemExit(f"The message about {place} was not cited within {TIMEOUT_SECONDS} seconds.")
 
 
 def note_write(agent: Agent, number: int) -> float:

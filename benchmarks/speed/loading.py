@@ -21,7 +21,7 @@ from recite.services.memory.view import read_memory
 from recite.services.messages.accept import add_messages
 from recite.services.messages.derive import derive
 from recite.services.notes.adding import add_notes
-from recite.services.notes.collection import Shelf
+from recite.services.notes.collection import Collection
 from recite.services.runtime import Runtime
 from recite.services.settings import Settings
 from recite.services.worker.compaction import compact
@@ -97,11 +97,11 @@ def loaded(kind: str, size: int) -> Path:
 
 
 def _grow_notes(runtime: Runtime, size: int) -> Namespace:
-    contents, held = note_texts(size), Shelf(runtime, CALLER).read(lambda notes: len(notes.view.slots))
+    contents, held = note_texts(size), Collection(runtime, CALLER).read(lambda notes: len(notes.view.slots))
     for start in tqdm(range(held, size, _NOTES_A_WRITE), f"loading {size} notes", leave=False):
         batch = contents[start : start + _NOTES_A_WRITE]
         add_notes(runtime, CALLER, [NewNote(content=text, importance=3 + len(text) % 6) for text in batch])
-    return Shelf(runtime, CALLER).namespace
+    return Collection(runtime, CALLER).namespace
 
 
 def _grow_peer(runtime: Runtime, size: int) -> Namespace:

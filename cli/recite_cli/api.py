@@ -15,9 +15,9 @@ from recite_cli.display.text import printable, shortened
 
 WORKSPACE = "/v1/workspaces/default"
 UNFINISHED = ("queued", "running")
-LONGEST_POLL_SECONDS = 2
-LONGEST_WAIT_SECONDS = 30
-MOST_ATTEMPTS = 10
+MAX_POLL_SECONDS = 2
+MAX_WAIT_SECONDS = 30
+MAX_ATTEMPTS = 10
 TIMEOUT = httpx.Timeout(60, connect=10)
 
 
@@ -62,7 +62,7 @@ class Api:
         patiently = Retrying(
             retry=retry_if_result(lambda response: response.status_code == httpx.codes.TOO_MANY_REQUESTS),
             wait=_retry_after,
-            stop=stop_after_attempt(MOST_ATTEMPTS),
+            stop=stop_after_attempt(MAX_ATTEMPTS),
             retry_error_callback=_last_response,
         )
         try:
@@ -130,7 +130,7 @@ def _poll(read: Callable[[], Any], seconds: float) -> Any:
     pause, deadline = 0.02, time.monotonic() + seconds
     while (work := read())["status"] in UNFINISHED and (left := deadline - time.monotonic()) > 0:
         time.sleep(min(pause, left))
-        pause = min(pause * 1.5, LONGEST_POLL_SECONDS)
+        pause = min(pause * 1.5, MAX_POLL_SECONDS)
     return work
 
 
@@ -148,4 +148,4 @@ def _last_response(state: RetryCallState) -> httpx.Response:
 def _retry_after(state: RetryCallState) -> int:
     """API Gateway's own throttling names no time."""
     seconds = _last_response(state).headers.get("Retry-After", "")
-    return min(int(seconds), LONGEST_WAIT_SECONDS) if seconds.isdecimal() else 1
+    return min(int(seconds), MAX_WAIT_SECONDS) if seconds.isdecimal() else 1

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import httpx
 
-from recite.services.notes.usage import FEWEST_RECALLS_A_FOLD
+from recite.services.notes.usage import MIN_RECALLS_A_FOLD
 from recite.store import batches, journal, snapshots
 from recite.store.item import FORMAT
 from recite_local.sqlite_table import SqliteTable
@@ -32,13 +32,13 @@ def fill_notes(alice, bob):
     link(alice, new, old, "supersedes")
     link(alice, write(alice, "缓存 is cleared after each café break"), new)
     # Notes that come and go make a snapshot due, and keep it small.
-    for batch in range(snapshots.FEWEST_ROWS // 50):
+    for batch in range(snapshots.MIN_ROWS // 50):
         for note_id in write_all(alice, *(f"Scratch {batch} {n}" for n in range(25))):
             ok(alice.delete(f"/mem/notes/{note_id}"))
     imported = {"kind": "note", "id": "a-1", "content": "The printer is upstairs", "created_at": 10**12, "written": 1}
     assert ok(alice.post("/v1/import", json={"version": 1, "records": [imported]}))["added"]
     # Enough for packed totals, and for a log after them.
-    for _ in range(FEWEST_RECALLS_A_FOLD + 3):
+    for _ in range(MIN_RECALLS_A_FOLD + 3):
         recall(alice, "deploy", touch=True)
     create_pool(alice, "team", members=["bob"])
     link(alice, write(alice, "Start with the canary", "team"), write(bob, "The canary takes an hour", "team"))

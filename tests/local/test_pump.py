@@ -75,7 +75,7 @@ def test_no_job_starts_when_the_invocation_is_nearly_over(deployment, jobs, monk
 
 @pytest.mark.parametrize("kind", ["memory", "sqs"])
 def test_the_pump_retries_in_order_and_gives_up_on_a_message_that_never_works(table, jobs, monkeypatch, request, kind):
-    monkeypatch.setattr(wakeups, "LONGEST_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(wakeups, "MAX_PAUSE_SECONDS", 0)
     if kind == "sqs":
         request.getfixturevalue("aws")
         url = provision_queues("pump")["RECITE_QUEUE"]

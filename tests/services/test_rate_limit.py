@@ -3,8 +3,8 @@
 import pytest
 
 from recite.domain.errors import Misconfigured, RateLimited
-from recite.services.rate_limit import MOST_KEYS, RateLimit
-from recite_cli.api import MOST_ATTEMPTS, Api, Refused
+from recite.services.rate_limit import MAX_KEYS, RateLimit
+from recite_cli.api import MAX_ATTEMPTS, Api, Refused
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_open_mode_limits_each_agent(limited):
 
 def test_the_longest_unused_key_is_forgotten_first():
     limit = RateLimit(1, lambda: 0)
-    for key in range(MOST_KEYS + 1):
+    for key in range(MAX_KEYS + 1):
         limit.admit(str(key))
     with pytest.raises(RateLimited):
         limit.admit("1")
@@ -81,4 +81,4 @@ def test_the_command_line_gives_up_in_the_end(limited, monkeypatch):
     statuses(alice, 3)
     with pytest.raises(Refused, match=r"rate limit.*429"):
         Api(alice).call("GET", "/mem/core")
-    assert waits.count(1) == MOST_ATTEMPTS - 1
+    assert waits.count(1) == MAX_ATTEMPTS - 1

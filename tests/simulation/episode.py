@@ -8,7 +8,7 @@ from tests.simulation.peers import Peer
 from tests.simulation.world import ACCOUNTS, AGENTS, UNANSWERED, simulated
 
 # Each write without an answer doubles a scope's states, so past this many an audit says which one is true.
-MOST_STATES = 4
+MAX_STATES = 4
 WEIGHTS = {
     "note": 14,
     "batch": 4,
@@ -68,7 +68,7 @@ class Episode:
 
         self.world.run(lambda: self._operate(kind, shelf), rival)
         for scope, states in list(self.world.model.states.items()):
-            if len(states) > MOST_STATES:
+            if len(states) > MAX_STATES:
                 self.world.run(self.scopes[scope].audit)
 
     def _choose(self, kinds):

@@ -27,8 +27,8 @@ from tests.simulation.model import Model
 ACCOUNTS = ("quartz", "zircon")
 AGENTS = ("ann", "bo")
 INSTANCES = 3
-MOST_INTERLEAVED = 4
-MOST_ROUNDS = 200
+MAX_INTERLEAVED = 4
+MAX_ROUNDS = 200
 UNANSWERED = 0
 
 
@@ -79,7 +79,7 @@ class World:
         self.model.record(steps, [step for each in self._rivals for step in each])
 
     def _interleave(self):
-        if self.rival and len(self._rivals) < MOST_INTERLEAVED and self.faults.strikes("interleaving"):
+        if self.rival and len(self._rivals) < MAX_INTERLEAVED and self.faults.strikes("interleaving"):
             rival, self.rival = self.rival, None
             # Each thread has one event loop, and this one's is busy. Only one of the two threads ever runs.
             self._rivals.append(self._thread.submit(self._caught, rival).result())
@@ -131,7 +131,7 @@ class World:
         return next((answer for answer in answers if answer[0] != UNANSWERED), (UNANSWERED, None))
 
     def insist(self, *request, **params):
-        answer = self.resend(*request, times=MOST_ROUNDS, **params)
+        answer = self.resend(*request, times=MAX_ROUNDS, **params)
         assert answer[0] != UNANSWERED, f"{request} is never answered."
         return answer
 
@@ -159,7 +159,7 @@ class World:
 
     def settle(self, account):
         """Run workers and the sweep until the account's events are over. One that gave up is retried by its user."""
-        for _ in range(MOST_ROUNDS):
+        for _ in range(MAX_ROUNDS):
             left = [job for job in self.jobs(account, but="succeeded") if (job.failure or {}).get("code") != "erased"]
             if not left:
                 return
@@ -188,8 +188,8 @@ def simulated(seed):
             "tenacity.time": world.time,
             "tenacity.nap.time": world.time,
             "recite.store.dynamo.time": world.time,
-            "recite.store.snapshots.FEWEST_ROWS": world.random.choice([6, 25, 40]),
-            "recite.services.notes.usage.FEWEST_RECALLS_A_FOLD": world.random.choice([2, 6, 12]),
+            "recite.store.snapshots.MIN_ROWS": world.random.choice([6, 25, 40]),
+            "recite.services.notes.usage.MIN_RECALLS_A_FOLD": world.random.choice([2, 6, 12]),
             "recite.services.jobs.steps.SLICE_MS": world.random.choice([-1, 45_000]),
             "recite.services.telemetry._emit": lambda *measures: None,
             "recite.services.telemetry.logger.error": lambda _, stack, **line: world.trace.append((line, stack[-3:])),

@@ -81,7 +81,7 @@ def test_an_outage_ends_in_unavailable_after_the_attempts_or_the_time_run_out(ta
     client.faults = [EndpointConnectionError(endpoint_url="")] * 100
     with pytest.raises(Unavailable):
         table.get(A)
-    monkeypatch.setattr(dynamo, "PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(dynamo, "RETRY_SECONDS", -1)
     with pytest.raises(Unavailable):
         table.get(A)
     assert len(client.calls) == dynamo.ATTEMPTS + 1
@@ -132,7 +132,7 @@ def test_a_stalled_transaction_gets_a_retry_after_five_seconds(table, client, mo
 
     client.faults = [stalled] * dynamo.ATTEMPTS
     table.transact(BOTH)
-    assert time.slept < dynamo.PATIENCE_SECONDS
+    assert time.slept < dynamo.RETRY_SECONDS
     assert table.get(A) == row(A)
 
 

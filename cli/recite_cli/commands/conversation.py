@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from recite_cli.api import Api
 
 NOT_READY = 4
-MOST_CLAIMS_SHOWN = 20
+MAX_CLAIMS_SHOWN = 20
 
 
 @click.command()
@@ -87,7 +87,7 @@ def _show_derived(api: "Api", peer: str, claim_ids: Sequence[str]) -> None:
     if not claim_ids:
         screen.line(f"Recorded for {peer}. It gave no claim, but can be found as evidence.")
         return
-    claims = [read_claim(api, claim_id) for claim_id in claim_ids[:MOST_CLAIMS_SHOWN]]
+    claims = [read_claim(api, claim_id) for claim_id in claim_ids[:MAX_CLAIMS_SHOWN]]
     screen.line(f"Recorded for {peer}, with {counted(len(claim_ids), 'claim')}.")
     show_claims(claims)
     if len(claim_ids) > len(claims):

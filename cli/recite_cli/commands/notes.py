@@ -8,7 +8,7 @@ import click
 
 from recite_cli.commands.options import json_option, print_json, read_text, text_argument
 
-MOST_RESULTS = 100
+MAX_RESULTS = 100
 TYPES = click.Choice(
     ["observation", "fact", "decision", "inference", "skill", "episode", "principle"], case_sensitive=False
 )
@@ -73,7 +73,7 @@ def note(
 
 @click.command()
 @text_argument
-@click.option("-n", "--limit", default=10, show_default=True, type=click.IntRange(1, MOST_RESULTS), help="How many.")
+@click.option("-n", "--limit", default=10, show_default=True, type=click.IntRange(1, MAX_RESULTS), help="How many.")
 @click.option("--pool", "pools", metavar="NAME", multiple=True, help="Search this pool too. Repeatable.")
 @click.option("-t", "--type", "kind", type=TYPES, help="Only notes of this type.")
 @click.option("--preset", type=click.Choice(["efficient", "accuracy"]), help="accuracy reranks, and is slower.")
@@ -107,4 +107,4 @@ def recall(
     if reply.get("truncated"):
         screen.remark("More notes match than one reply can hold.")
     elif reply["count"] == limit:
-        screen.remark(f"More notes may match. --limit goes up to {MOST_RESULTS}.")
+        screen.remark(f"More notes may match. --limit goes up to {MAX_RESULTS}.")

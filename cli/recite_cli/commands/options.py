@@ -9,7 +9,7 @@ import click
 
 from recite_cli.encoding import encoding_of
 
-MOST_INPUT_BYTES = 1024 * 1024
+MAX_INPUT_BYTES = 1024 * 1024
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the API's reply as JSON.")
 peer_option = click.option(
@@ -43,8 +43,8 @@ def print_json(reply: Any) -> None:
 
 
 def _read_input() -> str:
-    data = read_bytes("-", MOST_INPUT_BYTES + 1)
-    if len(data) > MOST_INPUT_BYTES:
+    data = read_bytes("-", MAX_INPUT_BYTES + 1)
+    if len(data) > MAX_INPUT_BYTES:
         raise click.UsageError("Standard input holds over 1 MB. Send a document with `recite ingest`.")
     try:
         text = data.decode(encoding_of(data))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 import click
 
-from recite.api.transfer.records import MOST_RECORDS_A_CALL, VERSION, ImportBatch, Imported, Record
+from recite.api.transfer.records import MAX_RECORDS_A_CALL, VERSION, ImportBatch, Imported, Record
 from recite_cli.api import Api, Refused
 
 BATCH_BYTES = 1_000_000
@@ -36,7 +36,7 @@ def send(
 
     for where, record in records:
         length = len(record.model_dump_json().encode())
-        if len(batch) == MOST_RECORDS_A_CALL or size + length > BATCH_BYTES:
+        if len(batch) == MAX_RECORDS_A_CALL or size + length > BATCH_BYTES:
             flush()
             size = 0
         batch.append((where, record))

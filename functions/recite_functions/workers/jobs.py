@@ -33,7 +33,7 @@ def _run(record: SQSRecord, lambda_context: LambdaContext) -> None:
     if lambda_context.get_remaining_time_in_millis() < RESERVE_MS:
         raise TimeoutError
     try:
-        wakeups.wake(wiring.current(), record.body)
+        wakeups.handle(wiring.current(), record.body)
     except Exception as error:
         log_failure(error)
         # The processor's debug log quotes what it catches, and this error's text may quote memory.

@@ -10,7 +10,7 @@ from recite.domain.clock import DAY, HOUR
 WEEK = 7 * DAY
 WELL_LINKED = 3
 RECALLS_A_POINT = 3
-MOST_POINTS_GAINED = 2
+MAX_POINTS_GAINED = 2
 
 
 class Usage(NamedTuple):
@@ -34,6 +34,6 @@ def effective_importance(
     base: NDArray[Any], idle: NDArray[Any], links: NDArray[Any], credits: NDArray[Any], *, decays: bool
 ) -> NDArray[np.float64]:
     """`idle` is the time since a note was created or last recalled."""
-    gained = np.minimum(credits // RECALLS_A_POINT, MOST_POINTS_GAINED)
+    gained = np.minimum(credits // RECALLS_A_POINT, MAX_POINTS_GAINED)
     lost = np.maximum(idle // WEEK - (links >= WELL_LINKED), 0) if decays else 0
     return np.asarray(np.maximum(np.minimum(base + gained, 10) - lost, np.maximum(base / 2, 1)))

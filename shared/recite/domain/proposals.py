@@ -14,7 +14,7 @@ _NEGATION = re.compile(
 )
 
 
-class Known(NamedTuple):
+class ShownClaim(NamedTuple):
     """A claim that a proposal can be labelled against. Its group, identity and stance are those of a `Mention`."""
 
     content: str
@@ -30,7 +30,9 @@ def same_speaker(a: str | None, b: str | None) -> bool:
     return (a or "").casefold() == (b or "").casefold()
 
 
-def place(new: Known, label: str, target: Known | None, others: Iterable[Known]) -> tuple[Known, bool]:
+def place(
+    new: ShownClaim, label: str, target: ShownClaim | None, others: Iterable[ShownClaim]
+) -> tuple[ShownClaim, bool]:
     """`new`, which comes in a group of its own, where it belongs. Also whether its label could be believed."""
     if target and not same_speaker(target.speaker, new.speaker):
         target = None
@@ -58,7 +60,7 @@ def could_be_same(a: str, b: str) -> bool:
     return not (_names(a) - set(_words(b)) and _names(b) - set(_words(a)))
 
 
-def _joined(new: Known, other: Known) -> Known:
+def _joined(new: ShownClaim, other: ShownClaim) -> ShownClaim:
     return new._replace(group=other.group, identity=other.identity, stance=other.stance)
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from recite.domain.proposals import Known
+from recite.domain.proposals import ShownClaim
 from recite.providers.language.port import LanguageModel, malformed
 
 KNOWN_CHARACTERS = 300
@@ -72,7 +72,7 @@ SCHEMA = {
 }
 
 
-def ask(model: LanguageModel, turns: Sequence[Turn], known: Mapping[str, Known], said_on: date) -> list[Proposal]:
+def ask(model: LanguageModel, turns: Sequence[Turn], known: Mapping[str, ShownClaim], said_on: date) -> list[Proposal]:
     """A proposal's `message` is meant as an index into `turns`. Nothing in it has been verified."""
     data = {
         "said_on": f"{said_on:%A} {said_on}",

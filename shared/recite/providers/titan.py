@@ -15,10 +15,15 @@ MODEL_ID = "amazon.titan-embed-text-v2:0"
 DIMENSIONS = 512
 # The model takes 8,192 tokens, and in some scripts a character is several.
 WINDOW_CHARACTERS = 2000
-MOST_WINDOWS = 24
+MAX_WINDOWS = 24
 CALLS_AT_ONCE = 8
 CONFIG = Config(connect_timeout=2, read_timeout=5, retries={"mode": "standard", "total_max_attempts": 3})
-PASSING = {"ThrottlingException", "ServiceQuotaExceededException", "ModelTimeoutException", "ModelNotReadyException"}
+TRANSIENT_ERRORS = {
+    "ThrottlingException",
+    "ServiceQuotaExceededException",
+    "ModelTimeoutException",
+    "ModelNotReadyException",
+}
 
 
 class Titan:
@@ -32,7 +37,7 @@ class Titan:
 
     def embed(self, text: str) -> bytes:
         """A text with more windows than are kept is represented by an even sample of them."""
-        step = max(WINDOW_CHARACTERS, -(-len(text) // MOST_WINDOWS))
+        step = max(WINDOW_CHARACTERS, -(-len(text) // MAX_WINDOWS))
         windows = (text[start : start + WINDOW_CHARACTERS] for start in range(0, len(text), step))
         with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
             return b"".join(pool.map(self.embed_query, (window for window in windows if window.strip())))
@@ -46,7 +51,7 @@ class Titan:
             raise Misconfigured("RECITE_EMBEDDER=bedrock needs AWS credentials.") from error
         except ClientError as error:
             code = error.response["Error"]["Code"]
-            if code in PASSING or error.response["ResponseMetadata"]["HTTPStatusCode"] >= 500:
+            if code in TRANSIENT_ERRORS or error.response["ResponseMetadata"]["HTTPStatusCode"] >= 500:
                 raise Unavailable("Bedrock is busy. Try again shortly.") from error
             raise Misconfigured(f"Bedrock refused {MODEL_ID} ({code}). Check the region and the role.") from error
         except BotoCoreError as error:

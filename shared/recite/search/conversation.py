@@ -37,7 +37,7 @@ TOLD_WITHIN_DAYS = 7
 
 
 @dataclass(frozen=True)
-class Sought:
+class SearchTerms:
     """What a question looks for."""
 
     terms: Mapping[str, float]
@@ -60,10 +60,10 @@ class Matches(NamedTuple):
         return Matches._make(array[places] for array in self)
 
 
-def match(sought: Sought, indexes: Sequence[Index], allowed: NDArray[np.bool_]) -> Matches:
+def match(wanted: SearchTerms, indexes: Sequence[Index], allowed: NDArray[np.bool_]) -> Matches:
     """Over the slots of all the indexes, end to end. A slot that is not allowed matches nothing."""
-    keywords = keyword_scores(sought.terms, indexes)
-    cosine = np.where(allowed, np.concatenate([index.cosine(sought.vector) for index in indexes]), np.nan)
+    keywords = keyword_scores(wanted.terms, indexes)
+    cosine = np.where(allowed, np.concatenate([index.cosine(wanted.vector) for index in indexes]), np.nan)
     keyword, meaning = keywords.bm25 / (keywords.ideal or 1), np.fmax(cosine, 0)
     value = np.where(np.isnan(cosine), keyword, KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * meaning)
     return Matches(value * allowed, meaning, keywords.coverage * allowed, allowed & is_relevant(keywords, cosine))
@@ -79,13 +79,13 @@ class Scored(NamedTuple):
 
 
 def score_turns(
-    sought: Sought, turns: Turns, slots: Matches, passages: Sequence[Index], quotable: NDArray[np.bool_]
+    wanted: SearchTerms, turns: Turns, slots: Matches, passages: Sequence[Index], quotable: NDArray[np.bool_]
 ) -> Scored:
     """`slots` has the passages and then the claims. Only `quotable` rows lend words to their neighbours."""
     own = _by_row(turns, slots)
-    found = signals(sought, turns, own, passages, quotable)
+    found = signals(wanted, turns, own, passages, quotable)
     score = sum((weight * found[name] for name, weight in WEIGHTS.items()), np.zeros(len(quotable)))
-    if sought.period_only:
+    if wanted.period_only:
         own = own._replace(relevant=own.relevant | (found["in_period"] & quotable))
     voice = 2 * turns.facts["speaker"] + turns.facts["from_user"]
     asked = np.roll(own.relevant & turns.facts["asks"], 1) & ~turns.opens
@@ -103,16 +103,16 @@ def _by_row(turns: Turns, slots: Matches) -> Matches:
 
 
 def signals(
-    sought: Sought, turns: Turns, own: Matches, passages: Sequence[Index], quotable: NDArray[np.bool_]
+    wanted: SearchTerms, turns: Turns, own: Matches, passages: Sequence[Index], quotable: NDArray[np.bool_]
 ) -> dict[str, NDArray[Any]]:
     """For each row, the signals that `WEIGHTS` names."""
     facts, session = turns.facts, np.cumsum(turns.opens) - 1
     firsts = np.flatnonzero(turns.opens)
     share = own.value / (own.value.max() or 1)
     strong = share**2
-    so_far, around = _words_nearby(sought, turns, session, passages, quotable)
+    so_far, around = _words_nearby(wanted, turns, session, passages, quotable)
     day = facts["said_at"] // DAY_MS
-    happened = facts["dated"] & overlapping(facts["first_day"], facts["last_day"], sought.periods)
+    happened = facts["dated"] & overlapping(facts["first_day"], facts["last_day"], wanted.periods)
     return {
         "match": share,
         "meaning": own.meaning,
@@ -122,10 +122,10 @@ def signals(
         "two_before": _earlier(strong, session, 2),
         "after": _earlier(strong, session, -1) + _earlier(strong, session, -2),
         "session": np.maximum.reduceat(strong, firsts)[session],
-        "speaker": facts["speaker"] == sought.speaker if sought.speaker else np.zeros(len(facts)),
-        "in_period": happened | overlapping(day, day, sought.periods),
-        "soon_after_period": happened | overlapping(day - TOLD_WITHIN_DAYS, day, sought.periods),
-        "says_when": facts["dated"] & sought.asks_when,
+        "speaker": facts["speaker"] == wanted.speaker if wanted.speaker else np.zeros(len(facts)),
+        "in_period": happened | overlapping(day, day, wanted.periods),
+        "soon_after_period": happened | overlapping(day - TOLD_WITHIN_DAYS, day, wanted.periods),
+        "says_when": facts["dated"] & wanted.asks_when,
         "ends_asking": facts["ends_asking"],
         "names": facts["names"],
         "early": 3 / (3 + np.arange(len(facts)) - firsts[session]),
@@ -141,14 +141,14 @@ def _earlier(values: NDArray[Any], session: NDArray[np.intp], steps: int) -> NDA
 
 
 def _words_nearby(
-    sought: Sought, turns: Turns, session: NDArray[np.intp], passages: Sequence[Index], quotable: NDArray[np.bool_]
+    wanted: SearchTerms, turns: Turns, session: NDArray[np.intp], passages: Sequence[Index], quotable: NDArray[np.bool_]
 ) -> tuple[Scores, Scores]:
     """The share of the question's words in each turn and those just before it, and in those on both sides."""
     starts = np.cumsum([0, *map(len, passages)])
     documents = int((turns.passage != NOWHERE).sum())
     so_far, around = np.zeros((2, len(session)))
     steps, total = np.arange(-REACH, REACH + 1)[:, None], 0.0
-    for term, weight in sought.terms.items():
+    for term, weight in wanted.terms.items():
         slots = [index.holding(term)[0] + start for index, start in zip(passages, starts, strict=False)]
         rows = turns.passage_row[np.concatenate(slots)]
         worth = weight * rarity(len(rows), documents)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from recite.domain.errors import RateLimited
 
-MOST_KEYS = 10_000
+MAX_KEYS = 10_000
 # Buckets count thousandths of a request, so that a millisecond refills a whole number.
 REQUEST = 1000
 
@@ -28,7 +28,7 @@ class RateLimit:
             level, then = self._buckets.pop(key, (full, now))
             level = min(full, level + max(0, now - then) * self._per_second)
             self._buckets[key] = (level - REQUEST if level >= REQUEST else level, now)
-            if len(self._buckets) > MOST_KEYS:
+            if len(self._buckets) > MAX_KEYS:
                 self._buckets.popitem(last=False)
         if level < REQUEST:
             raise RateLimited(f"This key is over its rate limit of {self._per_second} a second. Try again in a second.")

@@ -9,9 +9,9 @@ from recite.domain.errors import Unavailable
 from recite.store.deadline import may_retry
 from recite.store.table import Conflict, Erasing
 
-PATIENCE_SECONDS = 20
+RETRY_SECONDS = 20
 # Most erasures are over by then, so a write that follows one at once still succeeds.
-ERASURE_PATIENCE_SECONDS = 5
+ERASURE_WAIT_SECONDS = 5
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,7 +21,7 @@ def _met_erasure(state: RetryCallState) -> bool:
 
 
 def _out_of_patience(state: RetryCallState) -> bool:
-    patience = ERASURE_PATIENCE_SECONDS if _met_erasure(state) else PATIENCE_SECONDS
+    patience = ERASURE_WAIT_SECONDS if _met_erasure(state) else RETRY_SECONDS
     return (state.seconds_since_start or 0) >= patience or not may_retry()
 
 

@@ -18,9 +18,9 @@ from recite.store.table import ABSENT, Action, Conflict, Delete, Key, OverLimit,
 MAX_BATCH_KEYS = 100
 ATTEMPTS = 10
 # No attempt starts after this, so one call ends well inside the function's 29 seconds.
-PATIENCE_SECONDS = 8
+RETRY_SECONDS = 8
 FIRST_PAUSE_SECONDS = 0.02
-LONGEST_PAUSE_SECONDS = 1.0
+MAX_PAUSE_SECONDS = 1.0
 # DynamoDB finishes a stalled transaction when a retry comes five seconds after it began.
 RECOVERY_SECONDS = 5.5
 IN_PROGRESS = "TransactionInProgressException"
@@ -31,7 +31,7 @@ CONFIG = Config(
 )
 
 # Error codes, then the reasons that a cancelled transaction gives.
-PASSING = {
+TRANSIENT_ERRORS = {
     "ProvisionedThroughputExceededException",
     "RequestLimitExceeded",
     "ThrottlingException",
@@ -149,11 +149,11 @@ def _attempts(is_stalled: Callable[[], bool] = lambda: False) -> Iterator[None]:
     started = time.monotonic()
     yield
     for retry in range(1, ATTEMPTS):
-        if time.monotonic() > started + PATIENCE_SECONDS or not may_retry():
+        if time.monotonic() > started + RETRY_SECONDS or not may_retry():
             return
-        time.sleep(random.uniform(0, min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS * 2 ** (retry - 1))))
+        time.sleep(random.uniform(0, min(MAX_PAUSE_SECONDS, FIRST_PAUSE_SECONDS * 2 ** (retry - 1))))
         while retry == ATTEMPTS - 1 and is_stalled() and time.monotonic() < started + RECOVERY_SECONDS and may_retry():
-            time.sleep(LONGEST_PAUSE_SECONDS)
+            time.sleep(MAX_PAUSE_SECONDS)
         yield
 
 
@@ -187,5 +187,5 @@ def _raise_unless_passing(error: ClientError) -> None:
     # DynamoDB's count of bytes has the last word over `row_bytes`.
     if codes & REJECTED and "size" in str(reply).lower():
         raise OverLimit("DynamoDB refused the size of an item or a transaction.") from error
-    if not codes & PASSING and reply.get("ResponseMetadata", {}).get("HTTPStatusCode", 0) < 500:
+    if not codes & TRANSIENT_ERRORS and reply.get("ResponseMetadata", {}).get("HTTPStatusCode", 0) < 500:
         raise error

@@ -16,7 +16,7 @@ INDEXED = "i#"
 ENTRY = "~log#"
 # It sorts straight after the entries, so one query returns the log's tail and the head.
 HEAD = "~log~"
-MOST_KEYS_IN_AN_ENTRY = 2000
+MAX_KEYS_IN_AN_ENTRY = 2000
 
 
 class Head(Item):
@@ -96,6 +96,6 @@ def log_change(namespace: Namespace, change: Change, seq: int) -> Entry:
         if isinstance(write, Put):
             write.row["seq"] = {"N": str(seq)}
         (entry.puts if isinstance(write, Put) else entry.drops).append(key.sk)
-    if len(entry.puts) + len(entry.drops) > MOST_KEYS_IN_AN_ENTRY:
+    if len(entry.puts) + len(entry.drops) > MAX_KEYS_IN_AN_ENTRY:
         return Entry.at(entry.address, seq=seq, rebuild=True)
     return entry

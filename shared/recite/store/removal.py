@@ -23,7 +23,7 @@ def erase_some(runtime: Runtime, *namespaces: Namespace) -> bool:
         return True
     for namespace in reversed(namespaces):
         # One with few rows never had a snapshot, so deleting a small pool needs no call to S3.
-        if read_head(runtime.table, namespace).rows >= snapshots.FEWEST_ROWS:
+        if read_head(runtime.table, namespace).rows >= snapshots.MIN_ROWS:
             runtime.blobs.delete_prefix(snapshots.snapshot_prefix(namespace))
         reopen(runtime.table, namespace)
     return False

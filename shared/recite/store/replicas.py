@@ -20,7 +20,7 @@ R = TypeVar("R")
 # What an empty replica costs, so that a flood of empty namespaces is bounded too.
 OVERHEAD_BYTES = 32 * 1024
 # Saving or loading a snapshot needs about three times the view, and a function has 1,769 MB.
-MOST_VIEW_BYTES = 500 * 10**6
+MAX_VIEW_BYTES = 500 * 10**6
 
 
 class Replicas:
@@ -78,10 +78,10 @@ class Replicas:
         """Only growth is refused, so a full namespace can still be corrected and emptied."""
         view, writes = replica.view, indexed_writes(replica.namespace, change)
         added = view.growth(key.sk for key, write in writes if isinstance(write, Put))
-        if added and (len(view) + added > self._max_items or view.nbytes > MOST_VIEW_BYTES):
+        if added and (len(view) + added > self._max_items or view.nbytes > MAX_VIEW_BYTES):
             raise TooLarge(
                 f"This memory is full: it may hold {self._max_items:,} notes or passages, with an index of "
-                f"{MOST_VIEW_BYTES // 10**6} MB. Delete some, or use another agent, pool or peer."
+                f"{MAX_VIEW_BYTES // 10**6} MB. Delete some, or use another agent, pool or peer."
             )
 
     def _replica(self, namespace: Namespace, new_view: Callable[[], V]) -> Replica[V]:

@@ -11,7 +11,7 @@ from recite.store.log import Head
 
 # Raise it when a view would make something else of the same rows, as after a change to the tokens.
 VERSION = 1
-FEWEST_ROWS = 250
+MIN_ROWS = 250
 # A cold start replays up to this share of a namespace's rows.
 BACKLOG_SHARE = 50
 
@@ -39,7 +39,7 @@ def snapshot_prefix(namespace: Namespace) -> str:
 
 def interval(view: Saveable) -> int:
     """How many rows may change before a new snapshot is due."""
-    return max(FEWEST_ROWS, len(view) // BACKLOG_SHARE)
+    return max(MIN_ROWS, len(view) // BACKLOG_SHARE)
 
 
 def backlog(head: Head) -> int:

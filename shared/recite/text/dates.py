@@ -22,7 +22,7 @@ RELATIVE_DATE = pattern(
 )
 _FUTURE = pattern(r"['’]ll\b|\b(?:will|going to|gonna|due|(?:am|is|are|['’]m|['’]re) \w+ing)\b")
 _PAST = pattern(r"\b(?:was|were|had|did|went|ran|met|saw|got|took|bought|made|came|left|won|ate|gave|\w{2,}[^e\W]ed)\b")
-_MOST_DATES = 5
+_MAX_DATES = 5
 _NAMES = parserinfo()
 
 
@@ -41,7 +41,7 @@ def resolve_dates(clause: str, today: date) -> list[Resolved]:
     # No phrase reaches further than 999 years, and the calendar must not run out.
     if not 1000 < today.year < 9000:
         return []
-    matches = islice(RELATIVE_DATE.finditer(clause), _MOST_DATES)
+    matches = islice(RELATIVE_DATE.finditer(clause), _MAX_DATES)
     return [found for match in matches if (found := _resolve(match, today))]
 
 

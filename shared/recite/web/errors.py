@@ -34,7 +34,7 @@ ENVELOPED = ("/v1/", "/admin/")
 MCP_PATH = "/mcp"
 # JSON-RPC's codes for a request that is refused whole, and for a server's failure.
 RPC_REFUSED, RPC_FAILED = -32600, -32603
-MOST_ISSUES = 5
+MAX_ISSUES = 5
 
 
 class MemError(BaseModel):
@@ -88,7 +88,7 @@ def explain(error: Exception) -> tuple[int, Problem]:
                 log_failure(error)
             return status, Problem(code=code, message=str(error))
         case RequestValidationError():
-            issues = [Issue(path=_path(each["loc"]), message=_sentence(each)) for each in error.errors()[:MOST_ISSUES]]
+            issues = [Issue(path=_path(each["loc"]), message=_sentence(each)) for each in error.errors()[:MAX_ISSUES]]
             message = " ".join(issue.message for issue in issues)
             return 400, Problem(code="validation_error", message=message, issues=issues)
         case HTTPException(status_code=404):

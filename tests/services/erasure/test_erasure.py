@@ -99,7 +99,7 @@ def test_erasing_a_session_keeps_only_the_evidence_from_elsewhere(deployment, al
 
 
 def test_a_write_during_an_erasure_is_told_to_wait_and_then_succeeds(deployment, alice, monkeypatch):
-    monkeypatch.setattr(contention, "ERASURE_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(contention, "ERASURE_WAIT_SECONDS", 0)
     sam = Peer(alice, "sam")
     for path in ("peers/sam", f"sessions/{sam.session()}"):
         sam.say("I am vegetarian.")

@@ -47,7 +47,7 @@ def test_small_pages_and_interrupted_imports_give_the_same_memory(laptop, recite
     assert records_in(file)[1:] == whole
     monkeypatch.setattr(paging, "PAGE_BYTES", 10**6)
     monkeypatch.setattr(arrival, "CALL_SECONDS", -1)
-    monkeypatch.setattr(sending, "MOST_RECORDS_A_CALL", 3)
+    monkeypatch.setattr(sending, "MAX_RECORDS_A_CALL", 3)
     call = Api.call
 
     def lose_reply(api, method, path, **options):

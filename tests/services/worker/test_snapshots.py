@@ -13,8 +13,8 @@ TOPICS = ["deploy", "cache", "invoice"]
 
 @pytest.fixture(autouse=True)
 def _short_intervals(monkeypatch):
-    monkeypatch.setattr(snapshots, "FEWEST_ROWS", 4)
-    monkeypatch.setattr(usage, "FEWEST_RECALLS_A_FOLD", 3)
+    monkeypatch.setattr(snapshots, "MIN_ROWS", 4)
+    monkeypatch.setattr(usage, "MIN_RECALLS_A_FOLD", 3)
 
 
 class Watched:

@@ -19,7 +19,7 @@ from recite.api.transfer.peers import (
 from recite.api.transfer.sources import SourceRecord, SourceTextRecord
 
 VERSION = 1
-MOST_RECORDS_A_CALL = 500
+MAX_RECORDS_A_CALL = 500
 
 MemRecord = PoolRecord | NoteRecord | LinkRecord | CoreRecord | CoreChangeRecord
 PeerRecord = WriteRecord | MessageRecord | ClaimRecord | EvidenceRecord | ClaimChangeRecord | EventRecord
@@ -51,7 +51,7 @@ class ImportBatch(Strict):
     version: Literal[1]
     agent: Name | None = None
     """Whose export it is. What this agent wrote becomes the key's."""
-    records: list[Record] = Field(max_length=MOST_RECORDS_A_CALL)
+    records: list[Record] = Field(max_length=MAX_RECORDS_A_CALL)
 
 
 class Imported(BaseModel):

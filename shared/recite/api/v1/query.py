@@ -12,10 +12,10 @@ from recite.api.v1.claims import TopK
 from recite.api.v1.context import Options
 
 Mode = Literal["evidence", "context", "answer"]
-MOST_LABELS = 50
-MOST_SOURCES = 100
+MAX_LABELS = 50
+MAX_SOURCES = 100
 # An empty list is refused, because taking it for no selector would widen the search.
-Labels = Annotated[list[Label], Field(min_length=1, max_length=MOST_LABELS)]
+Labels = Annotated[list[Label], Field(min_length=1, max_length=MAX_LABELS)]
 
 
 class ClassicQuery(Closed):
@@ -34,7 +34,7 @@ class ModalQuery(Options):
     audience: Label = AUDIENCE
     peer_ids: Labels = Field(default=[])
     session_ids: Labels = Field(default=[])
-    source_ids: Annotated[list[UUID], Field(min_length=1, max_length=MOST_SOURCES)] = Field(default=[])
+    source_ids: Annotated[list[UUID], Field(min_length=1, max_length=MAX_SOURCES)] = Field(default=[])
     agent_id: Label | None = None
     top_k: TopK = 10
 

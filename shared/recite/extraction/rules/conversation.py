@@ -11,10 +11,10 @@ from recite.extraction.rules.worth import Worth, substance_of
 from recite.text.calendar_words import pattern
 from recite.text.dates import RELATIVE_DATE
 
-_FEWEST_TURNS = 8
+_MIN_TURNS = 8
 # Past these, more turns or more text are no further evidence.
-_MOST_TURNS = 40
-_MOST_CHARACTERS = 600
+_MAX_TURNS = 40
+_MAX_CHARACTERS = 600
 _ADDRESSES = pattern(r"!|\b(?:you|your|yours|yourself)\b")
 _SELF = pattern(r"\b(?:i|my|me|myself)\b")
 _REACTS = pattern(r"(?:wow|oh|aw+|that|cool|nice|awesome|great|sounds|looks|congrat\w+)\b")
@@ -46,7 +46,7 @@ class Remark(NamedTuple):
 def worth_keeping(remarks: list[Remark], is_chatty: bool, turns: Sequence[str], position: int) -> list[Remark]:
     """`is_chatty` says that the turn also holds questions, requests or courtesies."""
     disclosures = [remark for remark in remarks if remark.worth.score > 0]
-    if len(turns) < _FEWEST_TURNS or not remarks:
+    if len(turns) < _MIN_TURNS or not remarks:
         return disclosures
     if not (is_chatty or len(disclosures) < len(remarks) or _ADDRESSES.search(turns[position])):
         return disclosures
@@ -57,13 +57,13 @@ def worth_keeping(remarks: list[Remark], is_chatty: bool, turns: Sequence[str], 
 
 
 def _signs(remarks: list[Remark], turns: Sequence[str], position: int) -> dict[str, float]:
-    turn, before, after = turns[position], turns[:position][-_MOST_TURNS:], turns[position + 1 :]
-    heard = frozenset[str]().union(*(substance_of(each[:_MOST_CHARACTERS]) for each in before))
+    turn, before, after = turns[position], turns[:position][-_MAX_TURNS:], turns[position + 1 :]
+    heard = frozenset[str]().union(*(substance_of(each[:_MAX_CHARACTERS]) for each in before))
     own = " ".join(remark.text for remark in remarks if _SELF.search(remark.text))
     return {
         "length": log(_length(turn)),
         "length against the others": log(_length(turn) / fmean(map(_length, turns))),
-        "length of the conversation": log(min(len(turns), _MOST_TURNS)),
+        "length of the conversation": log(min(len(turns), _MAX_TURNS)),
         "new words about the speaker": log1p(len(substance_of(own) - heard)),
         "best clause": max(0, *(remark.worth.score for remark in remarks)),
         "names a time": any(RELATIVE_DATE.search(remark.text) for remark in remarks),
@@ -76,4 +76,4 @@ def _signs(remarks: list[Remark], turns: Sequence[str], position: int) -> dict[s
 
 
 def _length(turn: str) -> int:
-    return len(CAPTION.sub("", turn[:_MOST_CHARACTERS])) + 10
+    return len(CAPTION.sub("", turn[:_MAX_CHARACTERS])) + 10

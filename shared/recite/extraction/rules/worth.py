@@ -81,8 +81,8 @@ _SIGNS = [
 ]
 _ANCHORED = pattern(r"^(?:i|my|our) |\d|\b(?:should|must)\b")
 _VAGUE = pattern(r"\b(?:your?|yours|yourself|it|that|this|they|them|these|those|so|such|will|would|could|how|what)\b")
-_MOST_SUBSTANCE = 5
-_MOST_SMALL_TALK = 3
+_MAX_SUBSTANCE = 5
+_MAX_SMALL_TALK = 3
 
 
 class Worth(NamedTuple):
@@ -106,7 +106,7 @@ def worth_of(clause: str, text: str, label: Label | None) -> Worth | None:
         return None
     words = terms(text)
     substance, small_talk = len(words - _SMALL_TALK), len(words & _SMALL_TALK)
-    score = min(substance, _MOST_SUBSTANCE) - min(small_talk, _MOST_SMALL_TALK)
+    score = min(substance, _MAX_SUBSTANCE) - min(small_talk, _MAX_SMALL_TALK)
     score += sum(weight for sign, weight in _SIGNS if sign.search(text)) - 2 * ("!" in clause)
     if _STANDING.search(text) and substance and not _WOULD.search(text):
         return Worth(max(score, 1), is_plain=True)

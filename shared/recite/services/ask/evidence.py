@@ -9,8 +9,8 @@ import numpy as np
 
 from recite.api.fields import Preset
 from recite.api.v1.context import Block, Dispute
-from recite.services.ask.ordering import MOST_RERANKED, latest_first, reranked, telling_first, worth_showing
-from recite.services.ask.shortlist import Corpus, Lead, Quote, Shortlist
+from recite.services.ask.ordering import MAX_RERANKED, latest_first, reranked, telling_first, worth_showing
+from recite.services.ask.shortlist import Corpus, Hit, Quote, Shortlist
 from recite.services.ask.verdicts import answers, any_related
 from recite.services.memory.citing import cite, served_claims
 from recite.services.memory.excerpts import Censor, Excerpt
@@ -21,9 +21,9 @@ from recite.store.memory_items import PassageItem
 
 CITATIONS_A_BLOCK = 10
 # Some turns are censored away, or repeat a claim.
-SPARE_LEADS = 5
+SPARE_HITS = 5
 SCORE_SCALE = 5
-CLAIM_LEADS = 0.9
+CLAIM_FIRST_SHARE = 0.9
 SECOND_BLOCK_SHARE = 0.5
 
 
@@ -78,31 +78,31 @@ def search(
 ) -> Evidence:
     """Searches one or more memories as one. A query that names `peer_id` is taken to ask about the writer."""
     shortlist = Shortlist(runtime, corpora, query, peer_id)
-    leads = shortlist.leads(max(top_k + SPARE_LEADS, MOST_RERANKED))
-    if leads and preset == "accuracy" and runtime.reranker:
-        leads = reranked(runtime.reranker, shortlist.reading, leads)
-    leads = leads if any_related(shortlist.reading, leads, shortlist.size) else []
-    shown = latest_first(shortlist.reading, worth_showing(telling_first(leads), shortlist.size))
+    hits = shortlist.hits(max(top_k + SPARE_HITS, MAX_RERANKED))
+    if hits and preset == "accuracy" and runtime.reranker:
+        hits = reranked(runtime.reranker, shortlist.question, hits)
+    hits = hits if any_related(shortlist.question, hits, shortlist.size) else []
+    shown = latest_first(shortlist.question, worth_showing(telling_first(hits), shortlist.size))
     evidence = assemble(corpora, _picks(shown)[:top_k])
-    evidence.answers = answers(shortlist.reading, leads, shortlist.size)
+    evidence.answers = answers(shortlist.question, hits, shortlist.size)
     evidence.essential = max(1, sum((block.score or 0) > SECOND_BLOCK_SHARE for block in evidence.blocks))
     evidence.withheld = shortlist.withheld
     return evidence
 
 
-def _picks(leads: list[Lead]) -> list[Pick]:
+def _picks(hits: list[Hit]) -> list[Pick]:
     """A turn gives its claim where that is what matched, and otherwise its excerpt. The other comes further down."""
     picks = []
-    for lead in leads:
-        score = math.exp((lead.score - leads[0].score) / SCORE_SCALE)
-        quoted = lead.quote is not None and lead.quote[1].adds_to_claims
-        best = max(lead.claims.values(), default=0)
-        claim_leads = not quoted or best >= CLAIM_LEADS
-        for name, share in lead.claims.items():
-            weight = (share / best if best else 1) * (1 if claim_leads else SECOND_BLOCK_SHARE)
-            picks.append(Pick(lead.corpus, score * weight, name))
+    for hit in hits:
+        score = math.exp((hit.score - hits[0].score) / SCORE_SCALE)
+        quoted = hit.quote is not None and hit.quote[1].adds_to_claims
+        best = max(hit.claims.values(), default=0)
+        claim_first = not quoted or best >= CLAIM_FIRST_SHARE
+        for name, share in hit.claims.items():
+            weight = (share / best if best else 1) * (1 if claim_first else SECOND_BLOCK_SHARE)
+            picks.append(Pick(hit.corpus, score * weight, name))
         if quoted:
-            picks.append(Pick(lead.corpus, score * (SECOND_BLOCK_SHARE if claim_leads else 1), quote=lead.quote))
+            picks.append(Pick(hit.corpus, score * (SECOND_BLOCK_SHARE if claim_first else 1), quote=hit.quote))
     distinct: dict[object, Pick] = {}
     for pick in sorted(picks, key=lambda pick: -(pick.score or 0)):
         distinct.setdefault(pick.claim_id or len(distinct), pick)

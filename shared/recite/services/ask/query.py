@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from recite.api.v1.access import AUDIENCE
 from recite.api.v1.basics import to_ms
 from recite.api.v1.context import Options
-from recite.api.v1.query import MOST_LABELS, ClassicQuery, ModalQuery
+from recite.api.v1.query import MAX_LABELS, ClassicQuery, ModalQuery
 from recite.api.v1.query_replies import ClassicResult, Operation, QueryResult, Usage
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
@@ -90,6 +90,6 @@ def _peers_of(runtime: Runtime, account: str, session_ids: Sequence[str]) -> lis
     for session_id in set(session_ids):
         for peer_id in peers_in(runtime, account, session_id):
             peer_ids.add(peer_id)
-            if len(peer_ids) > MOST_LABELS:
-                raise Invalid(f"These sessions have over {MOST_LABELS} peers. Choose among them with peer_ids.")
+            if len(peer_ids) > MAX_LABELS:
+                raise Invalid(f"These sessions have over {MAX_LABELS} peers. Choose among them with peer_ids.")
     return sorted(peer_ids)

@@ -15,8 +15,8 @@ from recite.store.memory_items import memory
 from recite.store.source_items import sources
 
 # No line of context is shorter, so this bounds the claims worth reading for a budget.
-FEWEST_TOKENS_A_CLAIM = 8
-MOST_CLAIMS = 1000
+MIN_TOKENS_A_CLAIM = 8
+MAX_CLAIMS = 1000
 
 
 def select(
@@ -38,7 +38,7 @@ def select(
     def look(opened: list[Memory]) -> Evidence | None:
         memories, library = opened[: len(peer_ids)], opened[len(peer_ids) :]
         if memories and not query:
-            return _claims(memories, scope, min(how.max_tokens // FEWEST_TOKENS_A_CLAIM + 1, MOST_CLAIMS))
+            return _claims(memories, scope, min(how.max_tokens // MIN_TOKENS_A_CLAIM + 1, MAX_CLAIMS))
         everything = only_peer and query and asks_for_everything(query, only_peer)
         if everything and (profile := _claims(memories, scope, top_k)).blocks:
             return replace(profile, essential=len(profile.blocks))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from recite.search.conversation import Matches, Scored, Sought, match, score_turns
+from recite.search.conversation import Matches, Scored, SearchTerms, match, score_turns
 from recite.search.index import Index
 from recite.search.turns import NOWHERE, joined
 from recite.services.ask.empty_turns import acknowledges, adds_nothing, only_asks, pleads_ignorance
@@ -25,14 +25,14 @@ Quote = tuple[PassageItem, Excerpt]
 LONG_HISTORY = 50
 # The best claims are read whatever their turns score, so that retired statements cannot crowd them out.
 BEST_CLAIMS = 3
-# About what a turn's own words can add to its score, and so what a lead loses if another on its row matched.
+# About what a turn's own words can add to its score, and so what a hit loses if another on its row matched.
 WORTH_OF_WORDS = 8
 # Repeats of the query can fill a shortlist. It is drawn up again without them, so many times at most.
 REDRAWS = 4
 
 
 @dataclass
-class Lead:
+class Hit:
     """A turn that may be evidence, or a claim that no excerpt shows. It is judged by its censored text alone."""
 
     corpus: int
@@ -56,7 +56,7 @@ class Lead:
     logit: float | None = None
     """The reranker's verdict."""
     score: float = field(init=False)
-    """What leads are ordered by."""
+    """What hits are ordered by."""
 
     def __post_init__(self) -> None:
         self.score = self.first_score
@@ -90,40 +90,40 @@ class Shortlist:
 
         as_of = min(scope.as_of for _, scope in corpora)
         speakers = set(np.unique(turns.facts["speaker"][self._rows]).tolist())
-        read = self.reading = read_question(
+        read = self.question = read_question(
             query, speakers, peer_id, day_of(runtime.clock() if as_of == NOW else as_of)
         )
         vector = runtime.embed_query(read.subject)
-        self._sought = Sought(
+        self._wanted = SearchTerms(
             query_terms(read.subject), vector, read.speaker, read.periods, read.period_only, read.asks_when
         )
-        self._slots = match(self._sought, self._indexes, np.concatenate([passages & ~held, self._claims]))
+        self._slots = match(self._wanted, self._indexes, np.concatenate([passages & ~held, self._claims]))
 
     @property
     def withheld(self) -> bool:
-        return bool(self._held.any() and match(self._sought, self._indexes, self._held).relevant.any())
+        return bool(self._held.any() and match(self._wanted, self._indexes, self._held).relevant.any())
 
-    def leads(self, most: int) -> list[Lead]:
+    def hits(self, most: int) -> list[Hit]:
         """Best first. There are none unless one is relevant by its own words."""
         if not self.size:
             return []
         quotable = self._rows.copy()
-        leads = self._draw(most, quotable)
+        hits = self._draw(most, quotable)
         for _ in range(REDRAWS):
-            silent = (lead for lead in leads if lead.relevant and not (lead.tells or lead.answered))
-            idle = [lead.row for lead in silent if adds_nothing(self.reading.text, lead.text)]
+            silent = (hit for hit in hits if hit.relevant and not (hit.tells or hit.answered))
+            idle = [hit.row for hit in silent if adds_nothing(self.question.text, hit.text)]
             if not idle:
                 break
             self._rows[idle] = quotable[idle] = False
             for array in self._slots:
                 array[self._turns.passage[idle]] = 0
-            leads = self._draw(most, quotable)
-        return leads
+            hits = self._draw(most, quotable)
+        return hits
 
-    def _draw(self, most: int, quotable: NDArray[np.bool_]) -> list[Lead]:
+    def _draw(self, most: int, quotable: NDArray[np.bool_]) -> list[Hit]:
         turns, is_long = self._turns, self.size >= LONG_HISTORY
         passages = self._indexes[: len(self._corpora)]
-        scored = score_turns(self._sought, turns, self._slots, passages, quotable)
+        scored = score_turns(self._wanted, turns, self._slots, passages, quotable)
         rows = np.flatnonzero(self._rows & (scored.own.relevant | scored.replies | is_long))
         claims = self._slots.at(slice(len(turns.passage_row), None))
         found = np.flatnonzero(claims.relevant & self._rows[turns.claim_row])
@@ -137,28 +137,28 @@ class Shortlist:
         for row, (passage, excerpt) in cut.items():
             quotable[row] = False
             self._match_again(turns.passage[row], excerpt.text and searched_text(passage.speaker, excerpt.text))
-        scored = score_turns(self._sought, turns, self._slots, passages, quotable) if cut else scored
+        scored = score_turns(self._wanted, turns, self._slots, passages, quotable) if cut else scored
 
-        leads = [lead for corpus, each in enumerate(quotes) for lead in self._leads(corpus, each, rows, scored)]
-        relevant = {lead.row for lead in leads if lead.relevant}
-        for lead in leads:
-            lead.replies &= lead.row - 1 in relevant
-        kept = [lead for lead in leads if lead.relevant or lead.replies or is_long] if relevant else []
+        hits = [hit for corpus, each in enumerate(quotes) for hit in self._hits(corpus, each, rows, scored)]
+        relevant = {hit.row for hit in hits if hit.relevant}
+        for hit in hits:
+            hit.replies &= hit.row - 1 in relevant
+        kept = [hit for hit in hits if hit.relevant or hit.replies or is_long] if relevant else []
         self._mark_asking(kept)
-        return sorted(kept, key=lambda lead: (-lead.score, -lead.said_at, lead.row, lead.text))
+        return sorted(kept, key=lambda hit: (-hit.score, -hit.said_at, hit.row, hit.text))
 
-    def _mark_asking(self, leads: list[Lead]) -> None:
-        silent = [lead for lead in leads if lead.quote and not _tells(*lead.quote)]
-        following = {lead.row + 1 for lead in silent if self._voice_changes_after(lead.row)}
+    def _mark_asking(self, hits: list[Hit]) -> None:
+        silent = [hit for hit in hits if hit.quote and not _tells(*hit.quote)]
+        following = {hit.row + 1 for hit in silent if self._voice_changes_after(hit.row)}
         replies = {
             row
             for corpus in range(len(self._corpora))
             for row, (passage, excerpt) in self._quotes(corpus, following).items()
             if _tells(passage, excerpt) and not acknowledges(excerpt.text)
         }
-        for lead in silent:
-            asks = self._turns.facts["asks"][lead.row] or only_asks(lead.text)
-            lead.tells, lead.answered = False, bool(asks) and lead.row + 1 in replies
+        for hit in silent:
+            asks = self._turns.facts["asks"][hit.row] or only_asks(hit.text)
+            hit.tells, hit.answered = False, bool(asks) and hit.row + 1 in replies
 
     def _voice_changes_after(self, row: int) -> bool:
         facts, after = self._turns.facts, row + 1
@@ -185,10 +185,10 @@ class Shortlist:
     def _match_again(self, slot: int, text: str) -> None:
         alone = Index()
         alone.add(text, self._runtime.embed_query(text) if text else None)  # one vector, since a question is waiting
-        for array, left in zip(self._slots, match(self._sought, [alone], alone.alive), strict=True):
+        for array, left in zip(self._slots, match(self._wanted, [alone], alone.alive), strict=True):
             array[slot] = left[0]
 
-    def _leads(self, corpus: int, quotes: dict[int, Quote], rows: NDArray[np.intp], scored: Scored) -> Iterator[Lead]:
+    def _hits(self, corpus: int, quotes: dict[int, Quote], rows: NDArray[np.intp], scored: Scored) -> Iterator[Hit]:
         memory = self._corpora[corpus][0]
         view, first_claim = memory.view, self._starts[len(self._corpora) + corpus]
         for row, (passage, excerpt) in quotes.items():
@@ -208,11 +208,11 @@ class Shortlist:
         for key, claim in memory.fetch(ClaimItem, unseen).items():
             row, found = int(homes[unseen[key]]), self._slots.at(first_claim + unseen[key])
             said = (corpus, row, claim.content, claim.speaker, claim.said_at, None, {claim.id: 1.0})
-            yield Lead(*said, *_standing(scored, row, found), replies=False, relevant=True)
+            yield Hit(*said, *_scores(scored, row, found), replies=False, relevant=True)
 
     def _turn(
         self, corpus: int, row: int, passage: PassageItem, excerpt: Excerpt, claims: dict[str, Matches], scored: Scored
-    ) -> Lead:
+    ) -> Hit:
         words = self._slots.at(self._turns.passage[row])
         found = Matches._make(max(each) for each in zip(words, *claims.values(), strict=True))
         best = max((float(each.value) for each in claims.values()), default=0)
@@ -222,9 +222,9 @@ class Shortlist:
             if each.relevant or (each.value == best and not excerpt.adds_to_claims)
         }
         said = (corpus, row, excerpt.text, passage.speaker, passage.said_at, (passage, excerpt), shares)
-        relevant = found.relevant or (self._sought.period_only and scored.own.relevant[row])
-        standing = _standing(scored, row, found)
-        return Lead(*said, *standing, replies=bool(scored.replies[row]), relevant=bool(relevant))
+        relevant = found.relevant or (self._wanted.period_only and scored.own.relevant[row])
+        standing = _scores(scored, row, found)
+        return Hit(*said, *standing, replies=bool(scored.replies[row]), relevant=bool(relevant))
 
 
 def _tells(passage: PassageItem, excerpt: Excerpt) -> bool:
@@ -234,7 +234,7 @@ def _tells(passage: PassageItem, excerpt: Excerpt) -> bool:
     return bool(text) and not only_asks(text) and not pleads_ignorance(text, from_user=passage.role == "user")
 
 
-def _standing(scored: Scored, row: int, found: Matches) -> tuple[float, float, float]:
-    """A lead's numbers from `first_score` to `coverage`. `found` is how its own text matches."""
+def _scores(scored: Scored, row: int, found: Matches) -> tuple[float, float, float]:
+    """A hit's numbers from `first_score` to `coverage`. `found` is how its own text matches."""
     lost = max(scored.own.value[row] - found.value, 0) / (scored.own.value[row] or 1)
     return float(scored.score[row] - WORTH_OF_WORDS * lost), float(found.meaning), float(found.coverage)

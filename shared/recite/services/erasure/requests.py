@@ -5,7 +5,7 @@ from recite.api.v1.sources import JobEnvelope
 from recite.domain.access import Admin, Caller
 from recite.domain.errors import Invalid, NotFound
 from recite.services.accounts.keys import revoke_some
-from recite.services.jobs.states import enqueue, find_job, new_job, wake
+from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
 from recite.services.messages.events import present_event
 from recite.services.messages.labels import require_label
 from recite.services.runtime import Runtime
@@ -52,7 +52,7 @@ def erase_source(runtime: Runtime, caller: Caller, source_id: str) -> JobEnvelop
         job.result, source.erasure = {"source_id": source_id}, job.id
         listed = Item.at(listed_job_key(job.account, job.created_at, job.id))
         runtime.table.transact([source.put_if_unchanged(), listed.put(), *enqueue(runtime, job)])
-    wake(runtime, job)
+    send_wakeup(runtime, job)
     return JobEnvelope(created=created, job=present_job(runtime, job))
 
 
@@ -93,7 +93,7 @@ def _start(
     for namespace in closed:
         actions += closing(runtime.table, namespace)
     runtime.table.transact([*actions, *enqueue(runtime, job)])
-    wake(runtime, job)
+    send_wakeup(runtime, job)
     return Erasure(event_id=job.id, status="queued")
 
 

@@ -38,7 +38,7 @@ def unfinished_job(runtime: Runtime, job: JobItem) -> JobItem | None:
 
 
 def enqueue(runtime: Runtime, job: JobItem) -> list[Action]:
-    """Call `wake` once these are committed."""
+    """Call `send_wakeup` once these are committed."""
     again = [] if job.unfinished else [Delete(stuck_key(job.account, job.id))]
     job.status, job.attempts, job.failure, job.completed_at = "queued", 0, None, None
     job.updated_at = runtime.clock()
@@ -59,7 +59,7 @@ def wakeup(account: str, job_id: str, target: str) -> Wakeup:
     return Wakeup(account, job_id, digest(f"{target}#{account}"))
 
 
-def wake(runtime: Runtime, job: JobItem) -> None:
+def send_wakeup(runtime: Runtime, job: JobItem) -> None:
     runtime.send(wakeup(job.account, job.id, job.target))
 
 

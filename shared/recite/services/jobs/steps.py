@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from recite.services.jobs.states import enqueue, finish, unfinished_job, wake
+from recite.services.jobs.states import enqueue, finish, send_wakeup, unfinished_job
 from recite.services.runtime import Runtime
 from recite.store.contention import retry_on_conflict
 from recite.store.job_items import JobItem
@@ -24,7 +24,7 @@ def run_steps(runtime: Runtime, job: JobItem, step: Step) -> None:
         pass
     _save(runtime, job, progress, more)
     if more:
-        wake(runtime, job)
+        send_wakeup(runtime, job)
 
 
 def in_stages(*stages: Step) -> Step:

@@ -10,7 +10,7 @@ from recite.services.memory.view import Memory
 from recite.store.memory_items import CLAIM, ClaimItem, MentionItem, PassageItem, Quote
 
 CLAIMS_A_READ = 100
-MOST_CITATIONS = 100
+MAX_CITATIONS = 100
 
 
 def cite(quote: Quote, span: Span | None = None) -> Citation:
@@ -30,7 +30,7 @@ def cite(quote: Quote, span: Span | None = None) -> Citation:
 
 
 def load_claims(
-    memory: Memory, claim_ids: Sequence[str], scope: Scope, most_citations: int = MOST_CITATIONS
+    memory: Memory, claim_ids: Sequence[str], scope: Scope, most_citations: int = MAX_CITATIONS
 ) -> Iterator[Claim]:
     """Read lazily, so a reply that fills up early does not read the rest."""
     for start in range(0, len(claim_ids), CLAIMS_A_READ):
@@ -43,7 +43,7 @@ def load_claims(
 
 
 def served_claims(
-    memory: Memory, claim_ids: Sequence[str], scope: Scope, most_citations: int = MOST_CITATIONS
+    memory: Memory, claim_ids: Sequence[str], scope: Scope, most_citations: int = MAX_CITATIONS
 ) -> Iterator[tuple[str, Claim]]:
     """Claims as evidence, by the ids asked for. Citations are censored, and a claim left with none is not served."""
     censor = Censor(memory.view, scope)

@@ -47,7 +47,7 @@ YEARS_BACK = 10
 ROUGH_DAYS = 4
 
 
-class Reading(NamedTuple):
+class Question(NamedTuple):
     """A question, taken apart."""
 
     text: str
@@ -69,7 +69,7 @@ def speaker_code(name: str | None) -> int:
     return zlib.crc32(first["word"].casefold().encode()) + 1 if first else 0
 
 
-def read_question(query: str, speakers: Collection[int], peer_id: str | None, today: date) -> Reading:
+def read_question(query: str, speakers: Collection[int], peer_id: str | None, today: date) -> Question:
     named, own_names = set(), {match["word"].casefold() for match in _WORD.finditer(peer_id or "")}
 
     def as_peer(match: regex.Match[str]) -> str:
@@ -95,7 +95,7 @@ def read_question(query: str, speakers: Collection[int], peer_id: str | None, to
         text = subject = query
     looks_back = bool(periods or _PAST.search(query)) and not _PRESENT.search(query)
     speaker = named.pop() if len(named) == 1 else None
-    return Reading(text, subject, speaker, periods, period_only, bool(_WHEN.match(query)), looks_back)
+    return Question(text, subject, speaker, periods, period_only, bool(_WHEN.match(query)), looks_back)
 
 
 def asks_for_everything(query: str, peer_id: str) -> bool:

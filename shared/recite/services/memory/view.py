@@ -39,7 +39,7 @@ ECHO_SHARE = 0.8
 _SESSION = "session:"
 
 
-class Standing(NamedTuple):
+class ClaimSummary(NamedTuple):
     """A claim without its words."""
 
     slot: int
@@ -79,7 +79,7 @@ class MemoryView:
         self.claim_ids: list[str] = []
         """With `passage_keys`, by slot."""
         self.passage_slots: dict[str, int] = {}
-        self.claims: dict[str, Standing] = {}
+        self.claims: dict[str, ClaimSummary] = {}
         self.retired_terms: dict[str, frozenset[int]] = {}
         """The words of each claim that is not current, by which an echo of it is recognised."""
         self._retired_by_term: dict[int, set[str]] = {}
@@ -108,7 +108,9 @@ class MemoryView:
 
     @property
     def layout(self) -> str:
-        return f"{self.model} {PASSAGE_FACTS} {CLAIM_FACTS} {Mention._fields} {Standing._fields} {Attachment._fields}"
+        return (
+            f"{self.model} {PASSAGE_FACTS} {CLAIM_FACTS} {Mention._fields} {ClaimSummary._fields} {Attachment._fields}"
+        )
 
     @property
     def waste(self) -> float:
@@ -136,7 +138,7 @@ class MemoryView:
         keys, ids, claims, retired, attachments, published = unpacked(arrays["objects"])
         self.passage_keys, self.claim_ids, self.published = list(keys), list(ids), set(published)
         self.passage_slots = {keys[slot]: slot for slot in self.passage_index.alive.nonzero()[0].tolist()}
-        self.claims = {name: Standing(*fields) for name, fields in claims.items()}
+        self.claims = {name: ClaimSummary(*fields) for name, fields in claims.items()}
         self.attachments = {key: Attachment(*fields) for key, fields in attachments.items()}
         for name, terms in retired.items():
             self._retire(name, frozenset(terms))
@@ -200,7 +202,7 @@ class MemoryView:
         vectors = item.vectors if item.model == self.model else None
         slot = self.claim_index.add(searched_text(item.speaker, item.content), vectors)
         self.claim_ids.append(item.id)
-        self.claims[item.id] = Standing(
+        self.claims[item.id] = ClaimSummary(
             slot, item.state, item.said_at, item.invalid_at, item.basis, item.frozen, item.earlier_wording_of
         )
         # What was withdrawn was never held true.

@@ -7,7 +7,7 @@ from recite.api.v1.messages import NewMessage, NewMessages, Receipt, Result
 from recite.domain.access import Caller
 from recite.domain.clock import next_written
 from recite.domain.errors import IdempotencyConflict
-from recite.services.jobs.states import enqueue, find_job, new_job, wake
+from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
 from recite.services.memory.identifiers import new_id
 from recite.services.messages.labels import labels_for_write
 from recite.services.messages.masking import mask_metadata
@@ -42,7 +42,7 @@ def add_messages(runtime: Runtime, caller: Caller, session_id: str, new: NewMess
     clean = new.model_copy(update={"messages": messages, "metadata": metadata})
     receipt, job = _commit(runtime, caller.account, session_id, clean, request, warnings, _quarantine(messages))
     if job and job.unfinished:
-        wake(runtime, job)
+        send_wakeup(runtime, job)
     return receipt
 
 

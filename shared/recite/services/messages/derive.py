@@ -25,7 +25,7 @@ from recite.store.log import Change, read_head
 from recite.store.memory_items import MentionItem, PassageItem, memory
 from recite.store.table import read_prefix
 
-MOST_CLAIMS_A_WRITE = 2000
+MAX_CLAIMS_A_WRITE = 2000
 
 
 def derive(runtime: Runtime, started: JobItem) -> None:
@@ -103,7 +103,7 @@ def _by_rules(
 ) -> tuple[list[MentionItem], list[str]]:
     """Only what the user said becomes a claim."""
     spoken = [message for message in messages if message.role == "user"]
-    most = MOST_CLAIMS_A_WRITE // max(len(spoken), 1)
+    most = MAX_CLAIMS_A_WRITE // max(len(spoken), 1)
     mentions: list[MentionItem] = []
     warnings = []
     turns = [message.content for message in spoken] if len({message.name for message in spoken}) > 1 else []

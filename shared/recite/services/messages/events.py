@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from recite.api.v1.messages import Event, QueueStatus
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, RevisionConflict
-from recite.services.jobs.states import enqueue, find_job, new_job, wake
+from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
 from recite.services.messages.transcript import show_in_transcript
 from recite.services.runtime import Runtime
 from recite.services.sources.records import find_source
@@ -31,7 +31,7 @@ def run_again(runtime: Runtime, caller: Caller, event_id: str, *, release: bool)
     """Retry a failed event, or release a quarantined one."""
     caller.require("memory.write")
     job = _requeue(runtime, caller, event_id, release)
-    wake(runtime, job)
+    send_wakeup(runtime, job)
     return present_event(job)
 
 
@@ -39,7 +39,7 @@ def start_reindex(runtime: Runtime, caller: Caller) -> Event:
     caller.require("memory.write")
     job = new_job(runtime, caller.account, "reindex", "reindex")
     runtime.table.transact(enqueue(runtime, job))
-    wake(runtime, job)
+    send_wakeup(runtime, job)
     return present_event(job)
 
 

@@ -8,13 +8,13 @@ from datetime import date
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from recite.domain.candidates import Candidate
-from recite.domain.proposals import Known, place
+from recite.domain.proposals import ShownClaim, place
 from recite.extraction.prompt import Proposal, Turn, ask
 from recite.extraction.requests import into_requests
 from recite.extraction.rules.grammar import plain, wording
 from recite.providers.language.port import LanguageModel, ModelBusy, ModelFailed
 from recite.services.jobs.states import JobFailed
-from recite.services.messages.similar import MOST_SHOWN, similar_claims
+from recite.services.messages.similar import MAX_SHOWN, similar_claims
 from recite.services.runtime import Runtime
 from recite.store.keys import Namespace
 from recite.store.memory_items import MentionItem
@@ -24,9 +24,9 @@ from recite.text.injection import injection_reason
 
 TRIES = 3
 PAUSE_SECONDS = 1.0
-LONGEST_PAUSE_SECONDS = 20
+MAX_PAUSE_SECONDS = 20
 CLAIM_CHARACTERS = 1000
-MOST_CLAIMS = 2000
+MAX_CLAIMS = 2000
 UNQUOTED = "Claims dropped because the language model's quote is not in a user's message"
 UNFIT = "Claims dropped because the language model's wording is empty, too long or an instruction to a model"
 MASKED = "Claims in which a credential from the language model was masked"
@@ -48,7 +48,7 @@ class Proposer:
         self._runtime, self._model, self._namespace = runtime, model, namespace
         self._said_on, self._mention_in = said_on, mention_in
         self._mentions: list[MentionItem] = []
-        self._proposed: list[Known] = []
+        self._proposed: list[ShownClaim] = []
         self._cited: set[tuple[int, int, str]] = set()
         self._notes: Counter[str] = Counter()
 
@@ -56,21 +56,21 @@ class Proposer:
         """The mentions and the warnings. No request but the first starts after `deadline`."""
         unread = []
         for number, turns in enumerate(into_requests(map(_without_recalled, messages))):
-            if number and (self._runtime.clock() >= deadline or len(self._mentions) >= MOST_CLAIMS):
+            if number and (self._runtime.clock() >= deadline or len(self._mentions) >= MAX_CLAIMS):
                 first = next(turn for turn in turns if turn.role == "user")
                 unread.append(
                     f"This write is too long for the language model to read in one job. From character {first.start}"
                     f" of messages[{first.position}] on, it gave no claims. All is searched."
                 )
                 break
-            shown = [*similar_claims(self._runtime, self._namespace, turns), *self._proposed[-MOST_SHOWN:]]
+            shown = [*similar_claims(self._runtime, self._namespace, turns), *self._proposed[-MAX_SHOWN:]]
             known = {f"k{index}": each for index, each in enumerate(shown, start=1)}
             for proposal in self._ask(turns, known, deadline):
                 if placed := self._accept(proposal, turns, known):
                     known.setdefault(proposal.id, placed)
         return self._mentions, [*(f"{note}: {count}." for note, count in self._notes.items()), *unread]
 
-    def _ask(self, turns: list[Turn], known: dict[str, Known], deadline: int) -> list[Proposal]:
+    def _ask(self, turns: list[Turn], known: dict[str, ShownClaim], deadline: int) -> list[Proposal]:
         def give_up(state: RetryCallState) -> bool:
             return state.attempt_number >= TRIES or self._runtime.clock() + 1000 * state.upcoming_sleep >= deadline
 
@@ -80,7 +80,7 @@ class Proposer:
         except ModelFailed as error:
             raise JobFailed(error.code, str(error), retryable=True) from error
 
-    def _accept(self, proposal: Proposal, turns: list[Turn], known: dict[str, Known]) -> Known | None:
+    def _accept(self, proposal: Proposal, turns: list[Turn], known: dict[str, ShownClaim]) -> ShownClaim | None:
         turn, quote = dict(enumerate(turns)).get(proposal.message), proposal.quote.strip()
         if turn is None or turn.role != "user" or quote not in turn.text or not any(map(str.isalnum, quote)):
             self._notes[UNQUOTED] += 1
@@ -102,7 +102,7 @@ class Proposer:
 
         candidate = Candidate(start, start + len(quote), content, identity, happened_at=happened_at)
         item = self._mention_in(turn.position, candidate)
-        new = Known(content, words, turn.speaker, item.group, item.identity, item.mention().stance)
+        new = ShownClaim(content, words, turn.speaker, item.group, item.identity, item.mention().stance)
         placed, believed = place(new, proposal.label, known.get(proposal.of or ""), [*known.values(), *self._proposed])
         self._notes += Counter({MASKED: int(masked > 0), DOUBTED: int(not believed)})
         # A mention's key is where it starts, which several of a model's claims may share.
@@ -133,4 +133,4 @@ def _dated(content: str, quote: str, said_on: date) -> tuple[str, int | None]:
 def _pause(state: RetryCallState) -> float:
     error = state.outcome.exception() if state.outcome else None
     asked = error.retry_after if isinstance(error, ModelBusy) else 0
-    return min(max(asked, PAUSE_SECONDS * state.attempt_number), LONGEST_PAUSE_SECONDS)
+    return min(max(asked, PAUSE_SECONDS * state.attempt_number), MAX_PAUSE_SECONDS)

@@ -1,4 +1,4 @@
-"""Adds notes, one or many, to an agent's own shelf or to a pool."""
+"""Adds notes, one or many, to an agent's own collection or to a pool."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,7 @@ from recite.api.mem.pools import StoredPoolNote
 from recite.domain.access import Caller
 from recite.domain.clock import DAY, next_written
 from recite.domain.errors import Invalid
-from recite.services.notes.collection import Notes, Shelf, pool_shelf
+from recite.services.notes.collection import Collection, Notes, pool_collection
 from recite.services.notes.links import stage_link
 from recite.services.notes.present import load_item, present
 from recite.services.notes.usage import read_recalls
@@ -25,10 +25,10 @@ class _Added:
 
 def add_note(runtime: Runtime, caller: Caller, new: NewNote) -> StoredNote:
     caller.require("memory.write")
-    shelf, vectors = Shelf(runtime, caller), _prepare(runtime, [new])
+    collection, vectors = Collection(runtime, caller), _prepare(runtime, [new])
 
     def decide(notes: Notes, change: Change) -> tuple[_Added, NoteItem]:
-        added = _stage(shelf, notes, change, [new], vectors)
+        added = _stage(collection, notes, change, [new], vectors)
         if added.created:
             return added, added.created[added.ids[0]]
         read_recalls(notes)
@@ -39,34 +39,34 @@ def add_note(runtime: Runtime, caller: Caller, new: NewNote) -> StoredNote:
         note = present(notes.view, item, runtime.clock())
         return StoredNote(id=item.id, note=note, duplicate=not added.created, skipped_links=added.skipped_links)
 
-    return shelf.write_then(decide, reply)
+    return collection.write_then(decide, reply)
 
 
 def add_notes(runtime: Runtime, caller: Caller, batch: list[NewNote]) -> StoredNotes:
     caller.require("memory.write")
-    added = _add(Shelf(runtime, caller), batch)
+    added = _add(Collection(runtime, caller), batch)
     return StoredNotes(ids=added.ids, count=len(added.ids), skipped_links=added.skipped_links)
 
 
 def add_pool_note(runtime: Runtime, caller: Caller, pool: str, new: NewNote) -> StoredPoolNote:
     caller.require("memory.write")
-    added = _add(pool_shelf(runtime, caller, pool), [new])
+    added = _add(pool_collection(runtime, caller, pool), [new])
     return StoredPoolNote(id=added.ids[0], pool=pool, skipped_links=added.skipped_links)
 
 
-def stage_note(shelf: Shelf, change: Change, item: NoteItem) -> None:
+def stage_note(collection: Collection, change: Change, item: NoteItem) -> None:
     """Put a new note into `change`, with the rows by which a pool note is found."""
     change.put(item)
     change.counts["notes"] += 1
-    if shelf.pool:
-        account = shelf.caller.account
-        for key in (locator_key(account, item.id), authored_key(account, item.author, shelf.pool.id)):
-            change.put(PoolPointer.at(key, pool_name=shelf.pool.name, pool_id=shelf.pool.id))
+    if collection.pool:
+        account = collection.caller.account
+        for key in (locator_key(account, item.id), authored_key(account, item.author, collection.pool.id)):
+            change.put(PoolPointer.at(key, pool_name=collection.pool.name, pool_id=collection.pool.id))
 
 
-def _add(shelf: Shelf, batch: list[NewNote]) -> _Added:
-    vectors = _prepare(shelf.runtime, batch)
-    return shelf.write(lambda notes, change: _stage(shelf, notes, change, batch, vectors))
+def _add(collection: Collection, batch: list[NewNote]) -> _Added:
+    vectors = _prepare(collection.runtime, batch)
+    return collection.write(lambda notes, change: _stage(collection, notes, change, batch, vectors))
 
 
 def _prepare(runtime: Runtime, batch: list[NewNote]) -> list[bytes | None]:
@@ -76,31 +76,33 @@ def _prepare(runtime: Runtime, batch: list[NewNote]) -> list[bytes | None]:
     return [runtime.embed(new.content) for new in batch]
 
 
-def _stage(shelf: Shelf, notes: Notes, change: Change, batch: list[NewNote], vectors: list[bytes | None]) -> _Added:
-    runtime, view, added = shelf.runtime, notes.view, _Added()
+def _stage(
+    collection: Collection, notes: Notes, change: Change, batch: list[NewNote], vectors: list[bytes | None]
+) -> _Added:
+    runtime, view, added = collection.runtime, notes.view, _Added()
     now, written = runtime.clock(), view.last_written
     in_batch: dict[tuple[str, str], int] = {}
     for new, embedded in zip(batch, vectors, strict=True):
         same = (new.type, new.content)
-        note_id = None if shelf.pool else in_batch.get(same) or view.duplicate_of(*same)
+        note_id = None if collection.pool else in_batch.get(same) or view.duplicate_of(*same)
         if note_id is None:
             note_id = in_batch[same] = runtime.note_ids.next()
             written = next_written(now, written)
             added.created[note_id] = NoteItem.at(
-                note_key(shelf.namespace, note_id),
+                note_key(collection.namespace, note_id),
                 id=note_id,
-                author=shelf.caller.agent,
+                author=collection.caller.agent,
                 content=new.content,
                 importance=new.importance,
                 note_type=new.type,
                 metadata=new.metadata,
                 created_at=now if new.created_at is None else new.created_at,
                 written=written,
-                pool_id=shelf.pool.id if shelf.pool else None,
+                pool_id=collection.pool.id if collection.pool else None,
                 model=runtime.model,
                 vectors=embedded,
             )
-            stage_note(shelf, change, added.created[note_id])
+            stage_note(collection, change, added.created[note_id])
         added.ids.append(note_id)
         for link in new.links:
             if link.target in view.slots and link.target != note_id:

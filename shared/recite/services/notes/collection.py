@@ -1,4 +1,4 @@
-"""A shelf is a namespace of notes that the caller may use: its own, or a pool that admits it."""
+"""A collection is a namespace of notes that the caller may use: its own, or a pool that admits it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ Notes = Replica[NotesView]
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Collection:
     runtime: Runtime
     caller: Caller
     pool: PoolItem | None = None
@@ -36,7 +36,7 @@ class Shelf:
         return NotesView(self.runtime.model)
 
     def read(self, look: Callable[[Notes], T]) -> T:
-        return read_shelves([self], lambda opened: look(opened[0]))
+        return read_collections([self], lambda opened: look(opened[0]))
 
     def write(self, decide: Callable[[Notes, Change], T]) -> T:
         return self.write_then(decide, lambda _, result: result)
@@ -51,31 +51,33 @@ class Shelf:
         return self.runtime.replicas.write_then(self.namespace, self.new_view, while_it_exists, reply)
 
 
-def read_shelves(shelves: Sequence[Shelf], look: Callable[[list[Notes]], T]) -> T:
+def read_collections(collections: Sequence[Collection], look: Callable[[list[Notes]], T]) -> T:
     def with_usage(opened: list[Notes]) -> T:
         for notes in opened:
             read_recalls(notes)
         return look(opened)
 
-    first = shelves[0]
-    return first.runtime.replicas.read_many([shelf.namespace for shelf in shelves], first.new_view, with_usage)
+    first = collections[0]
+    return first.runtime.replicas.read_many(
+        [collection.namespace for collection in collections], first.new_view, with_usage
+    )
 
 
-def pool_shelf(runtime: Runtime, caller: Caller, name: str) -> Shelf:
-    return Shelf(runtime, caller, require_pool(runtime, caller, name))
+def pool_collection(runtime: Runtime, caller: Caller, name: str) -> Collection:
+    return Collection(runtime, caller, require_pool(runtime, caller, name))
 
 
-def shelf_of(runtime: Runtime, caller: Caller, note_id: int) -> Shelf:
-    """The only shelf on which the caller could find this note."""
+def collection_of(runtime: Runtime, caller: Caller, note_id: int) -> Collection:
+    """The only collection on which the caller could find this note."""
     pointer = PoolPointer.find(runtime.table, locator_key(caller.account, note_id))
-    return Shelf(runtime, caller, _follow(runtime, caller, pointer) if pointer else None)
+    return Collection(runtime, caller, _follow(runtime, caller, pointer) if pointer else None)
 
 
-def authored_shelves(runtime: Runtime, caller: Caller) -> list[Shelf]:
+def authored_collections(runtime: Runtime, caller: Caller) -> list[Collection]:
     """The pools that the caller has written in and still belongs to."""
     prefix = authored_key(caller.account, caller.agent, "")
     pointers = map(PoolPointer.of, read_prefix(runtime.table, prefix))
-    return [Shelf(runtime, caller, pool) for pointer in pointers if (pool := _follow(runtime, caller, pointer))]
+    return [Collection(runtime, caller, pool) for pointer in pointers if (pool := _follow(runtime, caller, pointer))]
 
 
 def require_note(notes: Notes, note_id: int, what: str = "Note") -> None:

@@ -4,7 +4,7 @@ from recite.api.mem.notes import DeletedNote, EditedNote, NoteEdit
 from recite.domain.access import Caller
 from recite.domain.errors import Forbidden
 from recite.domain.versions import require_version
-from recite.services.notes.collection import Notes, Shelf, require_note, shelf_of
+from recite.services.notes.collection import Collection, Notes, collection_of, require_note
 from recite.services.notes.present import load_item, present
 from recite.services.notes.usage import read_recalls
 from recite.services.runtime import Runtime
@@ -14,11 +14,11 @@ from recite.store.note_items import NoteItem, link_key, locator_key, note_key
 
 def edit_note(runtime: Runtime, caller: Caller, note_id: int, edit: NoteEdit, if_match: int | None) -> EditedNote:
     caller.require("memory.write")
-    shelf = shelf_of(runtime, caller, note_id)
+    collection = collection_of(runtime, caller, note_id)
     vectors = runtime.embed(edit.content) if edit.content else None
 
     def decide(notes: Notes, change: Change) -> NoteItem:
-        item = _changeable(shelf, notes, note_id)
+        item = _changeable(collection, notes, note_id)
         require_version(if_match, item.version)
         if edit.content is not None:
             item.content, item.model, item.vectors = edit.content, runtime.model, vectors
@@ -30,14 +30,14 @@ def edit_note(runtime: Runtime, caller: Caller, note_id: int, edit: NoteEdit, if
         read_recalls(notes)
         return item
 
-    note = shelf.write_then(decide, lambda notes, item: present(notes.view, item, runtime.clock()))
+    note = collection.write_then(decide, lambda notes, item: present(notes.view, item, runtime.clock()))
     return EditedNote(id=note_id, note=note)
 
 
 def delete_note(runtime: Runtime, caller: Caller, note_id: int) -> DeletedNote:
     caller.require("memory.write")
-    shelf = shelf_of(runtime, caller, note_id)
-    shelf.write(lambda notes, change: stage_removal(notes, change, _changeable(shelf, notes, note_id)))
+    collection = collection_of(runtime, caller, note_id)
+    collection.write(lambda notes, change: stage_removal(notes, change, _changeable(collection, notes, note_id)))
     return DeletedNote(id=note_id)
 
 
@@ -50,9 +50,9 @@ def stage_removal(notes: Notes, change: Change, item: NoteItem) -> None:
         change.drop(locator_key(namespace.account, item.id))
 
 
-def _changeable(shelf: Shelf, notes: Notes, note_id: int) -> NoteItem:
+def _changeable(collection: Collection, notes: Notes, note_id: int) -> NoteItem:
     require_note(notes, note_id)
     item = load_item(notes, note_id)
-    if shelf.pool and shelf.caller.agent not in (item.author, shelf.pool.created_by):
+    if collection.pool and collection.caller.agent not in (item.author, collection.pool.created_by):
         raise Forbidden("Only its author or the pool's creator changes or deletes a pool note.")
     return item

@@ -1,9 +1,9 @@
-"""Links notes. Both ends lie on one shelf, so a link never leads out of a namespace."""
+"""Links notes. Both ends lie on one collection, so a link never leads out of a namespace."""
 
 from recite.api.mem.notes import DeletedLink, NewLink, StoredLink
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid, NotFound
-from recite.services.notes.collection import Notes, require_note, shelf_of
+from recite.services.notes.collection import Notes, collection_of, require_note
 from recite.services.runtime import Runtime
 from recite.store.log import Change
 from recite.store.note_items import LinkItem, link_key
@@ -11,7 +11,7 @@ from recite.store.note_items import LinkItem, link_key
 
 def require_source(runtime: Runtime, caller: Caller, source: int) -> None:
     caller.require("memory.write")
-    shelf_of(runtime, caller, source).write(lambda notes, _: require_note(notes, source, "Source note"))
+    collection_of(runtime, caller, source).write(lambda notes, _: require_note(notes, source, "Source note"))
 
 
 def link_notes(runtime: Runtime, caller: Caller, source: int, new: NewLink) -> StoredLink:
@@ -24,7 +24,7 @@ def link_notes(runtime: Runtime, caller: Caller, source: int, new: NewLink) -> S
         require_note(notes, new.target, "Target note")
         return stage_link(runtime, notes, change, source, new)
 
-    link_id = shelf_of(runtime, caller, source).write(decide)
+    link_id = collection_of(runtime, caller, source).write(decide)
     return StoredLink(id=link_id, source=source, target=new.target, relationship=new.relationship)
 
 
@@ -40,7 +40,7 @@ def unlink_notes(runtime: Runtime, caller: Caller, source: int, link: NewLink) -
         change.counts["links"] -= 1
         return edge.id
 
-    link_id = shelf_of(runtime, caller, source).write(decide)
+    link_id = collection_of(runtime, caller, source).write(decide)
     return DeletedLink(id=link_id, source=source, target=link.target, relationship=link.relationship)
 
 

@@ -33,7 +33,7 @@ def load_item(notes: Notes, note_id: int) -> NoteItem:
 def load_notes(chosen: Sequence[tuple[Notes, int]], now: int) -> Iterator[Note]:
     importance: dict[int, float] = {}
     for notes in {notes for notes, _ in chosen}:
-        importance |= _importance(notes.view, [note_id for shelf, note_id in chosen if shelf is notes], now)
+        importance |= _importance(notes.view, [note_id for collection, note_id in chosen if collection is notes], now)
     for (notes, note_id), item in zip(chosen, load_items(chosen), strict=True):
         yield _note(notes.view, item, importance[note_id])
 

@@ -12,13 +12,13 @@ from recite.api.paging import fill, from_cursor, to_cursor
 from recite.domain.access import Caller
 from recite.domain.filters import NoteFilter
 from recite.services.notes.collection import (
+    Collection,
     Notes,
-    Shelf,
-    authored_shelves,
-    pool_shelf,
-    read_shelves,
+    authored_collections,
+    collection_of,
+    pool_collection,
+    read_collections,
     require_note,
-    shelf_of,
 )
 from recite.services.notes.present import links_of, load_notes
 from recite.services.runtime import Runtime
@@ -37,7 +37,7 @@ def get_note(runtime: Runtime, caller: Caller, note_id: int) -> NoteWithLinks:
         (note,) = load_notes([(notes, note_id)], runtime.clock())
         return NoteWithLinks(note=note, links=links_of(notes.view, note_id))
 
-    return shelf_of(runtime, caller, note_id).read(look)
+    return collection_of(runtime, caller, note_id).read(look)
 
 
 def trace(runtime: Runtime, caller: Caller, root: int, depth: int) -> Trace:
@@ -51,7 +51,7 @@ def trace(runtime: Runtime, caller: Caller, root: int, depth: int) -> Trace:
         graph, truncated = fill(steps, MAX_TRACE_NOTES)
         return Trace(root=root, depth=depth, graph=graph, truncated=truncated)
 
-    return shelf_of(runtime, caller, root).read(look)
+    return collection_of(runtime, caller, root).read(look)
 
 
 def list_notes(runtime: Runtime, caller: Caller, wanted: NoteFilter, limit: int, cursor: str | None) -> NotePage:
@@ -59,29 +59,29 @@ def list_notes(runtime: Runtime, caller: Caller, wanted: NoteFilter, limit: int,
     caller.require("memory.read")
     if wanted.author not in (None, "", caller.agent):
         return NotePage(notes=[], count=0, next_cursor=None)
-    shelves = [Shelf(runtime, caller), *authored_shelves(runtime, caller)]
-    return _page(shelves, replace(wanted, author=caller.agent), limit, cursor)
+    collections = [Collection(runtime, caller), *authored_collections(runtime, caller)]
+    return _page(collections, replace(wanted, author=caller.agent), limit, cursor)
 
 
 def list_pool_notes(
     runtime: Runtime, caller: Caller, pool: str, wanted: NoteFilter, limit: int, cursor: str | None
 ) -> PoolNotePage:
     caller.require("memory.read")
-    return PoolNotePage(pool=pool, **dict(_page([pool_shelf(runtime, caller, pool)], wanted, limit, cursor)))
+    return PoolNotePage(pool=pool, **dict(_page([pool_collection(runtime, caller, pool)], wanted, limit, cursor)))
 
 
-def _page(shelves: list[Shelf], wanted: NoteFilter, limit: int, cursor: str | None) -> NotePage:
+def _page(collections: list[Collection], wanted: NoteFilter, limit: int, cursor: str | None) -> NotePage:
     before = from_cursor(cursor, _CURSOR) if cursor else None
 
     def look(opened: list[Notes]) -> NotePage:
         found = {position: notes for notes in opened for position in _latest(notes, wanted, before, limit + 1)}
         positions = sorted(found, reverse=True)
         chosen = [(found[position], position[1]) for position in positions[:limit]]
-        page, _ = fill(load_notes(chosen, shelves[0].runtime.clock()))
+        page, _ = fill(load_notes(chosen, collections[0].runtime.clock()))
         next_cursor = to_cursor(positions[len(page) - 1]) if len(page) < len(positions) else None
         return NotePage(notes=page, count=len(page), next_cursor=next_cursor)
 
-    return read_shelves(shelves, look)
+    return read_collections(collections, look)
 
 
 def _latest(notes: Notes, wanted: NoteFilter, before: Position | None, count: int) -> list[Position]:

@@ -1,4 +1,4 @@
-"""Recall: the notes that matter for a query, from one shelf or several."""
+"""Recall: the notes that matter for a query, from one collection or several."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from recite.domain.access import Caller
 from recite.domain.errors import Invalid
 from recite.domain.scoring import choose_weights
 from recite.search.relevance import Query, relevance
-from recite.services.notes.collection import Notes, Shelf, pool_shelf, read_shelves
+from recite.services.notes.collection import Collection, Notes, pool_collection, read_collections
 from recite.services.notes.present import load_notes
 from recite.services.notes.ranking import rank
 from recite.services.notes.reranking import rerank
@@ -25,7 +25,9 @@ def recall(runtime: Runtime, caller: Caller, request: RecallRequest, pool: str |
     if len(request.pools) > MAX_POOLS:
         raise Invalid(f"pools may name at most {MAX_POOLS} pools.")
     names = dict.fromkeys([pool, *request.pools])
-    shelves = [Shelf(runtime, caller) if name is None else pool_shelf(runtime, caller, name) for name in names]
+    collections = [
+        Collection(runtime, caller) if name is None else pool_collection(runtime, caller, name) for name in names
+    ]
     weights = choose_weights(request.query, request.wi, request.wr, request.wrel)
     query = Query(request.query, runtime.embed_query(request.query))
     reranker = runtime.reranker if request.preset == "accuracy" else None
@@ -58,7 +60,7 @@ def recall(runtime: Runtime, caller: Caller, request: RecallRequest, pool: str |
             warnings=notices + _warnings(views),
         )
 
-    return read_shelves(shelves, look)
+    return read_collections(collections, look)
 
 
 def _warnings(views: list[NotesView]) -> list[str]:

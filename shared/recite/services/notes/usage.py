@@ -16,7 +16,7 @@ from recite.store.note_items import RecallItem, UsagePart, recall_key, usage_key
 from recite.store.replica import Replica
 from recite.store.table import Conflict, read_prefix, read_range
 
-FEWEST_RECALLS_A_FOLD = 200
+MIN_RECALLS_A_FOLD = 200
 # A fold rewrites every total, so it waits until that is little beside the recalls that it replaces.
 TOTALS_A_RECALL = 50
 
@@ -52,7 +52,7 @@ def record_recall(replica: Replica[NotesView], note_ids: list[int], now: int) ->
 
 def fold_interval(view: NotesView) -> int:
     """In whole multiples, so that it seldom moves past the recall that would have met it."""
-    return FEWEST_RECALLS_A_FOLD * max(1, len(view.usage) // (TOTALS_A_RECALL * FEWEST_RECALLS_A_FOLD))
+    return MIN_RECALLS_A_FOLD * max(1, len(view.usage) // (TOTALS_A_RECALL * MIN_RECALLS_A_FOLD))
 
 
 def pack_totals(replica: Replica[NotesView]) -> list[UsagePart]:

@@ -23,7 +23,7 @@ from recite.domain.errors import IdempotencyConflict, Invalid, TooLarge
 from recite.domain.spans import into_passages
 from recite.providers.documents.errors import Unreadable
 from recite.providers.fetch import check_url
-from recite.services.jobs.states import enqueue, find_job, new_job, wake
+from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
 from recite.services.runtime import Runtime
 from recite.services.sources.reading import read_source, stretch_end, warnings_for
 from recite.services.sources.records import JOB, TARGET, origin_of, present_job, records_of
@@ -97,7 +97,7 @@ def _submit(
     request = digest(json.dumps(asked.model_dump(mode="json"), sort_keys=True))
     job = _commit(runtime, account, source, request, inline)
     if job.unfinished:
-        wake(runtime, job)
+        send_wakeup(runtime, job)
     return JobEnvelope(created=job.id == source.id, job=present_job(runtime, job))
 
 

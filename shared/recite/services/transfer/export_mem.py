@@ -7,7 +7,7 @@ from recite.api.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, No
 from recite.api.transfer.records import Record
 from recite.domain.access import Caller
 from recite.domain.decay import Usage
-from recite.services.notes.collection import Notes, Shelf
+from recite.services.notes.collection import Collection, Notes
 from recite.services.notes.pools import all_pools, find_pool
 from recite.services.notes.present import NOTES_A_READ, load_items
 from recite.services.runtime import Runtime
@@ -18,7 +18,7 @@ from recite.store.note_items import NoteItem
 
 
 def read_own_notes(runtime: Runtime, caller: Caller, place: Place, room: Room) -> Taken:
-    return _read_shelf(Shelf(runtime, caller), place, room)
+    return _read_shelf(Collection(runtime, caller), place, room)
 
 
 def pool_names(runtime: Runtime, caller: Caller, after: str) -> Iterator[str]:
@@ -27,7 +27,7 @@ def pool_names(runtime: Runtime, caller: Caller, after: str) -> Iterator[str]:
 
 def read_pool(runtime: Runtime, caller: Caller, place: Place, room: Room) -> Taken:
     pool = find_pool(runtime, caller, place.name or "")
-    return _read_shelf(Shelf(runtime, caller, pool), place, room) if pool else Taken([], 0, None)
+    return _read_shelf(Collection(runtime, caller, pool), place, room) if pool else Taken([], 0, None)
 
 
 def read_core(runtime: Runtime, caller: Caller, place: Place, room: Room) -> Taken:
@@ -50,8 +50,8 @@ def name_of(note: NoteItem) -> str:
     return note.imported_as or f"{note.id}-{note.written}"
 
 
-def _read_shelf(shelf: Shelf, place: Place, room: Room) -> Taken:
-    pool = shelf.pool.name if shelf.pool else None
+def _read_shelf(collection: Collection, place: Place, room: Room) -> Taken:
+    pool = collection.pool.name if collection.pool else None
 
     def look(notes: Notes) -> Taken:
         view = notes.view
@@ -59,8 +59,8 @@ def _read_shelf(shelf: Shelf, place: Place, room: Room) -> Taken:
         ids = set(view.facts["id"][view.index.alive & (view.facts["written"] <= newest)].tolist())
 
         def itself(after: str) -> Iterator[tuple[str, Record]]:
-            if shelf.pool and not after:
-                yield "sent", PoolRecord.stored(shelf.pool.fields, name=pool)
+            if collection.pool and not after:
+                yield "sent", PoolRecord.stored(collection.pool.fields, name=pool)
 
         def its_notes(after: str) -> Iterator[tuple[str, Record]]:
             for item in load_items([(notes, note_id) for note_id in sorted(ids) if ordered(note_id) > after]):
@@ -77,7 +77,7 @@ def _read_shelf(shelf: Shelf, place: Place, room: Room) -> Taken:
 
         return room.take([itself, its_notes, its_links], place.model_copy(update={"written": newest}))
 
-    return shelf.read(look)
+    return collection.read(look)
 
 
 def _note(item: NoteItem, usage: Usage, pool: str | None) -> NoteRecord:

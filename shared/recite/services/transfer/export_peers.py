@@ -19,7 +19,7 @@ from recite.api.transfer.records import Record
 from recite.domain.access import Caller
 from recite.services.memory.view import Memory, read_memory
 from recite.services.runtime import Runtime
-from recite.services.transfer.mention_keys import spot_of
+from recite.services.transfer.mention_keys import location_of
 from recite.services.transfer.paging import Changed, Place, Room, Step, Taken, rows_after, rows_from
 from recite.store.inbox_items import MESSAGE, WRITE, MessageItem, WriteItem, inbox
 from recite.store.job_items import JobItem, job_key
@@ -105,7 +105,7 @@ def _evidence(memory: Memory, peer: str, after: str) -> Positioned:
 def _history(memory: Memory, peer: str, after: str) -> Positioned:
     for position, row in rows_after(memory.table, memory.namespace.key(HISTORY), after):
         fields, (claim_id, number) = HistoryItem.of(row).fields, position.split("#")
-        fields |= {name: spot_of(fields[name]) for name in ("prior_basis", "successor_basis") if fields[name]}
+        fields |= {name: location_of(fields[name]) for name in ("prior_basis", "successor_basis") if fields[name]}
         if claim_id in memory.view.claims:
             yield position, ClaimChangeRecord.stored(fields, peer_id=peer, claim_id=claim_id, number=int(number))
 
@@ -130,4 +130,4 @@ def _event(job: JobItem, peer: str) -> EventRecord:
 
 
 def _cited(item: MentionItem) -> Evidence:
-    return Evidence.stored(item.fields, at=spot_of(item.sk))
+    return Evidence.stored(item.fields, at=location_of(item.sk))

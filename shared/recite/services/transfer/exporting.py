@@ -13,7 +13,7 @@ from recite.services.runtime import Runtime
 from recite.services.transfer import export_mem, export_peers, export_sources
 from recite.services.transfer.paging import Changed, Place, Room, Taken
 
-MOST_TRIES = 10
+MAX_TRIES = 10
 _CURSOR = TypeAdapter(Place)
 
 
@@ -67,6 +67,6 @@ def _sections(runtime: Runtime, caller: Caller, start: Place) -> Iterator[Place]
 
 
 def _again(place: Place) -> Place:
-    if place.tries >= MOST_TRIES:
+    if place.tries >= MAX_TRIES:
         raise RevisionConflict(f"{place.name} kept changing while it was exported. Pause its writers, and try again.")
     return Place(part=place.part, name=place.name, tries=place.tries + 1)

@@ -12,7 +12,7 @@ CALL_SECONDS = 8
 
 
 @dataclass(frozen=True)
-class Arrival:
+class ImportCall:
     runtime: Runtime
     caller: Caller
     exporter: str | None

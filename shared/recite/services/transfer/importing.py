@@ -9,7 +9,7 @@ from recite.api.transfer.records import ImportBatch, Imported, Record
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
 from recite.services.runtime import Runtime
-from recite.services.transfer.import_call import Arrival
+from recite.services.transfer.import_call import ImportCall
 from recite.services.transfer.restore_claims import restore_claims
 from recite.services.transfer.restore_core import restore_core
 from recite.services.transfer.restore_notes import restore_links, restore_notes, restore_pool
@@ -20,7 +20,7 @@ from recite.services.transfer.restore_writes import restore_event, restore_label
 RECORDS_A_COMMIT = 40
 CHARACTERS_A_COMMIT = 100_000
 
-Restore = Callable[[Arrival, list[Any]], Imported]
+Restore = Callable[[ImportCall, list[Any]], Imported]
 # What restores each kind, and the fields that records must share to be restored together. None means one at a time.
 RESTORERS: dict[str, tuple[Restore, tuple[str, ...] | None]] = {
     "source": (restore_source, None),
@@ -38,16 +38,16 @@ RESTORERS: dict[str, tuple[Restore, tuple[str, ...] | None]] = {
 
 def import_batch(runtime: Runtime, caller: Caller, batch: ImportBatch) -> Imported:
     caller.require("memory.write")
-    arrival = Arrival(runtime, caller, batch.agent)
-    total = arrival.tally(0)
+    call = ImportCall(runtime, caller, batch.agent)
+    total = call.tally(0)
     for restore, records in _commits(batch.records):
         try:
-            outcome = restore(arrival, records)
+            outcome = restore(call, records)
         except BadRecord as error:
             place = next(place for place, record in enumerate(batch.records) if record is error.record)
             raise Invalid(f"records[{place}]: {error}") from None
         total.include(outcome)
-        if outcome.done < len(records) or arrival.out_of_time:
+        if outcome.done < len(records) or call.out_of_time:
             break
     return total
 

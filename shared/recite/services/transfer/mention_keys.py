@@ -5,7 +5,7 @@ from recite.store.keys import Namespace
 from recite.store.memory_items import MENTION, quote_key
 
 
-def spot_of(mention_key: str) -> Spot:
+def location_of(mention_key: str) -> Spot:
     origin, start, *number = mention_key.removeprefix(MENTION).split("#")
     return Spot(origin=origin, start=int(start), number=int(number[0]) if number else None)
 

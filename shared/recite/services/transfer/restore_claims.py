@@ -15,7 +15,7 @@ from recite.api.transfer.records import Imported
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.view import Memory, write_memory
 from recite.services.messages.masking import mask_metadata
-from recite.services.transfer.import_call import Arrival
+from recite.services.transfer.import_call import ImportCall
 from recite.services.transfer.mention_keys import mention_key
 from recite.services.transfer.restore_writes import require_own_claims
 from recite.store.inbox_items import MessageItem, WriteItem, inbox, message_key, write_key
@@ -38,32 +38,32 @@ Cites = ClaimRecord | EvidenceRecord
 DIVERGED = "claims, with their evidence and history, that have another state here"
 
 
-def restore_claims(arrival: Arrival, records: list[Cites | ClaimChangeRecord]) -> Imported:
-    peer_id, embed = records[0].peer_id, cache(arrival.runtime.embed)
+def restore_claims(call: ImportCall, records: list[Cites | ClaimChangeRecord]) -> Imported:
+    peer_id, embed = records[0].peer_id, cache(call.runtime.embed)
 
     def decide(memory: Memory, change: Change) -> Imported:
-        require_own_claims(arrival, peer_id, {each.id: each for each in records if isinstance(each, ClaimRecord)})
-        restorer = _Restorer(arrival, memory, change, records, embed)
+        require_own_claims(call, peer_id, {each.id: each for each in records if isinstance(each, ClaimRecord)})
+        restorer = _Restorer(call, memory, change, records, embed)
         for record in records:
             restorer.restore(record)
         return restorer.tally
 
-    return write_memory(arrival.runtime, arrival.caller.account, digest(peer_id), decide)
+    return write_memory(call.runtime, call.caller.account, digest(peer_id), decide)
 
 
 class _Restorer:
     def __init__(
         self,
-        arrival: Arrival,
+        call: ImportCall,
         memory: Memory,
         change: Change,
         records: list[Cites | ClaimChangeRecord],
         embed: Callable[[str], bytes | None],
     ) -> None:
-        self.tally = arrival.tally(len(records))
+        self.tally = call.tally(len(records))
         self._memory, self._change, self._namespace = memory, change, memory.namespace
-        self._inbox = inbox(arrival.caller.account, memory.namespace.label)
-        self._ledger = Ledger(arrival.runtime, memory, change, records[0].peer_id, embed)
+        self._inbox = inbox(call.caller.account, memory.namespace.label)
+        self._ledger = Ledger(call.runtime, memory, change, records[0].peer_id, embed)
         settled_head(memory.table, self._inbox)
         self._rows = memory.table.batch_get(list({key for record in records for key in self._needs(record)}))
         self._claims = {row["id"]["S"]: ClaimItem.of(row) for key, row in self._rows.items() if "basis" in row}

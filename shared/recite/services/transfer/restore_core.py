@@ -3,7 +3,7 @@
 from recite.api.transfer.basics import BadRecord
 from recite.api.transfer.mem import CoreChangeRecord, CoreRecord
 from recite.api.transfer.records import Imported
-from recite.services.transfer.import_call import Arrival
+from recite.services.transfer.import_call import ImportCall
 from recite.store.clearing import while_open
 from recite.store.contention import retry_on_conflict
 from recite.store.core_items import CoreChangeItem, CoreItem, agent_core, core_change_key, core_key
@@ -12,9 +12,9 @@ from recite.store.table import Erasing, Key, Put
 
 
 @retry_on_conflict
-def restore_core(arrival: Arrival, records: list[CoreRecord | CoreChangeRecord]) -> Imported:
-    runtime, key, tally = arrival.runtime, records[0].key, arrival.tally(len(records))
-    namespace = agent_core(arrival.caller.account, arrival.caller.agent)
+def restore_core(call: ImportCall, records: list[CoreRecord | CoreChangeRecord]) -> Imported:
+    runtime, key, tally = call.runtime, records[0].key, call.tally(len(records))
+    namespace = agent_core(call.caller.account, call.caller.agent)
     is_open = while_open(namespace)
     if runtime.table.get(is_open.key):
         raise Erasing

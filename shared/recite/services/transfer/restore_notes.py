@@ -1,4 +1,4 @@
-"""Restores pools, notes and links. A receipt for each lies on its shelf, so that a rerun revives nothing deleted."""
+"""Restores pools, notes and links. A receipt for each lies on its collection, so that a rerun revives nothing deleted."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -10,9 +10,9 @@ from recite.api.transfer.records import Imported
 from recite.domain.clock import DAY
 from recite.domain.errors import Taken
 from recite.services.notes.adding import stage_note
-from recite.services.notes.collection import Notes, Shelf
+from recite.services.notes.collection import Collection, Notes
 from recite.services.notes.pools import add_pool, find_pool
-from recite.services.transfer.import_call import Arrival
+from recite.services.transfer.import_call import ImportCall
 from recite.store.ids import Ids
 from recite.store.log import Change
 from recite.store.note_items import LinkItem, NoteItem, ReceiptItem, link_key, note_key, receipt_key
@@ -20,13 +20,13 @@ from recite.store.note_items import LinkItem, NoteItem, ReceiptItem, link_key, n
 _NATIVE = re.compile(r"(\d+)-(\d+)")
 
 
-def restore_pool(arrival: Arrival, records: list[PoolRecord]) -> Imported:
-    (record,), caller, tally = records, arrival.caller, arrival.tally(1)
-    members = None if record.members is None else sorted({caller.agent, *map(arrival.agent, record.members)})
+def restore_pool(call: ImportCall, records: list[PoolRecord]) -> Imported:
+    (record,), caller, tally = records, call.caller, call.tally(1)
+    members = None if record.members is None else sorted({caller.agent, *map(call.agent, record.members)})
     try:
-        add_pool(arrival.runtime, caller, record.name, members, record.created_at)
+        add_pool(call.runtime, caller, record.name, members, record.created_at)
     except Taken:
-        pool = find_pool(arrival.runtime, caller, record.name)
+        pool = find_pool(call.runtime, caller, record.name)
         if pool is None:
             tally.skip(_closed(record.name))
             return tally
@@ -35,19 +35,19 @@ def restore_pool(arrival: Arrival, records: list[PoolRecord]) -> Imported:
             tally.notice(f"The pool {record.name} exists with other members, and keeps them.")
         return tally
     tally.added += 1
-    if arrival.agent(record.created_by) != caller.agent:
+    if call.agent(record.created_by) != caller.agent:
         tally.notice(f"The pool {record.name} was {record.created_by}'s. Here its creator is {caller.agent}.")
     return tally
 
 
-def restore_notes(arrival: Arrival, records: list[NoteRecord]) -> Imported:
-    runtime, agent = arrival.runtime, arrival.caller.agent
+def restore_notes(call: ImportCall, records: list[NoteRecord]) -> Imported:
+    runtime, agent = call.runtime, call.caller.agent
     embed, latest = cache(runtime.embed), runtime.clock() + DAY
     for record in records:
         if max(record.created_at, record.last_accessed or 0, record.written // 1000) > latest:
             raise BadRecord(record, "It has a time that lies in the future.")
 
-    def decide(shelf: Shelf, notes: Notes, change: Change, tally: Imported) -> None:
+    def decide(collection: Collection, notes: Notes, change: Change, tally: Imported) -> None:
         known = _numbers(notes, (record.id for record in records))
         new: dict[str, NoteRecord] = {}
         for record in records:
@@ -55,18 +55,18 @@ def restore_notes(arrival: Arrival, records: list[NoteRecord]) -> Imported:
                 tally.present += 1
             elif record.id in known:
                 tally.skip("notes that were imported before and have been deleted since")
-            elif shelf.pool and agent not in (shelf.pool.created_by, arrival.agent(record.author or agent)):
+            elif collection.pool and agent not in (collection.pool.created_by, call.agent(record.author or agent)):
                 tally.skip(f"other authors' notes in {record.pool}: only they or its creator can import them")
             else:
                 new[record.id] = record
         # A fresh block lies above every id issued so far, whichever instance took the batch before. Ties rank by id.
         for record, number in zip(new.values(), Ids(runtime.table, "notes").take(len(new)), strict=True):
             item = NoteItem.at(
-                note_key(shelf.namespace, number),
+                note_key(collection.namespace, number),
                 **record.model_dump(include=set(NoteItem.get_attributes()) - {"id", "author"}),
                 id=number,
-                author=arrival.agent(record.author or agent),
-                pool_id=shelf.pool.id if shelf.pool else None,
+                author=call.agent(record.author or agent),
+                pool_id=collection.pool.id if collection.pool else None,
                 model=runtime.model,
                 vectors=embed(record.content),
                 imported_as=record.id,
@@ -74,16 +74,16 @@ def restore_notes(arrival: Arrival, records: list[NoteRecord]) -> Imported:
                 earlier_credits=record.credited_recalls,
                 earlier_access=record.last_accessed,
             )
-            stage_note(shelf, change, item)
-            change.put(ReceiptItem.at(receipt_key(shelf.namespace, record.id), id=number))
+            stage_note(collection, change, item)
+            change.put(ReceiptItem.at(receipt_key(collection.namespace, record.id), id=number))
         tally.added += len(new)
 
-    return _write(arrival, records[0].pool, len(records), decide)
+    return _write(call, records[0].pool, len(records), decide)
 
 
-def restore_links(arrival: Arrival, records: list[LinkRecord]) -> Imported:
-    def decide(shelf: Shelf, notes: Notes, change: Change, tally: Imported) -> None:
-        view, namespace = notes.view, shelf.namespace
+def restore_links(call: ImportCall, records: list[LinkRecord]) -> Imported:
+    def decide(collection: Collection, notes: Notes, change: Change, tally: Imported) -> None:
+        view, namespace = notes.view, collection.namespace
         known = _numbers(notes, (end for record in records for end in (record.source, record.target)))
         receipts = [receipt_key(namespace, f"{each.source}#{each.target}#{each.relationship}") for each in records]
         earlier = notes.table.batch_get(list(set(receipts)))
@@ -106,24 +106,24 @@ def restore_links(arrival: Arrival, records: list[LinkRecord]) -> Imported:
         change.counts["links"] += len(new)
         tally.added += len(new)
 
-    return _write(arrival, records[0].pool, len(records), decide)
+    return _write(call, records[0].pool, len(records), decide)
 
 
 def _write(
-    arrival: Arrival, name: str | None, count: int, decide: Callable[[Shelf, Notes, Change, Imported], None]
+    call: ImportCall, name: str | None, count: int, decide: Callable[[Collection, Notes, Change, Imported], None]
 ) -> Imported:
-    shelf = Shelf(arrival.runtime, arrival.caller, find_pool(arrival.runtime, arrival.caller, name or ""))
-    if name and shelf.pool is None:
-        refused = arrival.tally(count)
+    collection = Collection(call.runtime, call.caller, find_pool(call.runtime, call.caller, name or ""))
+    if name and collection.pool is None:
+        refused = call.tally(count)
         refused.skip(_closed(name), count)
         return refused
 
     def attempt(notes: Notes, change: Change) -> Imported:
-        tally = arrival.tally(count)
-        decide(shelf, notes, change, tally)
+        tally = call.tally(count)
+        decide(collection, notes, change, tally)
         return tally
 
-    return shelf.write(attempt)
+    return collection.write(attempt)
 
 
 def _closed(pool: str) -> str:
@@ -131,7 +131,7 @@ def _closed(pool: str) -> str:
 
 
 def _numbers(notes: Notes, names: Iterable[str]) -> dict[str, int]:
-    """The ids of those notes that were imported to this shelf, or that were first written on it."""
+    """The ids of those notes that were imported to this collection, or that were first written on it."""
     keys = {receipt_key(notes.namespace, name): name for name in names}
     numbers = {keys[key]: ReceiptItem.of(row).id for key, row in notes.table.batch_get(list(keys)).items()}
     for native in filter(None, map(_NATIVE.fullmatch, keys.values())):

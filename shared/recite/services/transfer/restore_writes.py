@@ -4,14 +4,14 @@ from recite.api.transfer.basics import BadRecord, Strict
 from recite.api.transfer.peers import EventRecord, LabelRecord, MessageRecord, WriteRecord
 from recite.api.transfer.records import Imported
 from recite.api.v1.messages import Failure
-from recite.services.jobs.states import enqueue, find_job, finish, new_job, wake
+from recite.services.jobs.states import enqueue, find_job, finish, new_job, send_wakeup
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.statements import attachments_of
 from recite.services.memory.view import Memory, write_memory
 from recite.services.messages.derive import passages_in
 from recite.services.messages.labels import labels_for_write
 from recite.services.messages.masking import mask_metadata
-from recite.services.transfer.import_call import Arrival
+from recite.services.transfer.import_call import ImportCall
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import add_to
 from recite.store.inbox_items import MESSAGE, MessageItem, WriteItem, inbox, message_key, write_key
@@ -27,33 +27,33 @@ CLOCK_SKEW_MS = 60_000
 
 
 @retry_on_conflict
-def restore_label(arrival: Arrival, records: list[LabelRecord]) -> Imported:
-    (record,), table, account = records, arrival.runtime.table, arrival.caller.account
+def restore_label(call: ImportCall, records: list[LabelRecord]) -> Imported:
+    (record,), table, account = records, call.runtime.table, call.caller.account
     kind: LabelKind = "peers" if record.kind == "peer" else "sessions"
     key = label_key(account, kind, record.id)
     if table.get(key):
-        return arrival.tally(1, present=1)
+        return call.tally(1, present=1)
     label = LabelItem.at(key, metadata=mask_metadata(record.metadata), created_at=record.created_at)
     table.transact([label.put_if_unchanged(), add_to(table, account, kind)])
-    return arrival.tally(1, added=1)
+    return call.tally(1, added=1)
 
 
 @retry_on_conflict
-def restore_write(arrival: Arrival, records: list[WriteRecord | MessageRecord]) -> Imported:
+def restore_write(call: ImportCall, records: list[WriteRecord | MessageRecord]) -> Imported:
     """The records belong to one write."""
-    runtime, account, first = arrival.runtime, arrival.caller.account, records[0]
+    runtime, account, first = call.runtime, call.caller.account, records[0]
     namespace = inbox(account, digest(first.peer_id))
     head, change = settled_head(runtime.table, namespace), Change()
     write = WriteItem.find(runtime.table, write_key(namespace, first.event_id))
     is_new = write is None
-    write = write or _new_write(arrival, first)
+    write = write or _new_write(call, first)
     messages = {message_key(namespace, r.event_id, r.position): r for r in records if isinstance(r, MessageRecord)}
     stored = runtime.table.batch_get(list(messages)) if messages and not is_new else {}
     for key, record in messages.items():
         if record.position >= write.size:
             raise BadRecord(record, f"Its write has only {write.size} messages.")
         if key not in stored:
-            require_own_claims(arrival, first.peer_id, {record.claim_id: record} if record.claim_id else {})
+            require_own_claims(call, first.peer_id, {record.claim_id: record} if record.claim_id else {})
             change.put(MessageItem.at(key, said_at=write.said_at, **record.model_dump(exclude={"kind", "event_id"})))
     added = len(change.writes) + is_new
     if is_new:
@@ -63,25 +63,25 @@ def restore_write(arrival: Arrival, records: list[WriteRecord | MessageRecord]) 
     if added:
         change.guarded.append(write.put_if_unchanged())
         commit(runtime.table, namespace, head, change, logged=False)
-    return arrival.tally(len(records), added=added, present=len(records) - added)
+    return call.tally(len(records), added=added, present=len(records) - added)
 
 
-def require_own_claims(arrival: Arrival, peer_id: str, records: dict[str, Strict]) -> None:
+def require_own_claims(call: ImportCall, peer_id: str, records: dict[str, Strict]) -> None:
     """`records` is by claim id. Such an id is unique in its account."""
-    keys = [claim_pointer_key(arrival.caller.account, claim_id) for claim_id in records]
-    for key, row in (arrival.runtime.table.batch_get(keys) if keys else {}).items():
+    keys = [claim_pointer_key(call.caller.account, claim_id) for claim_id in records]
+    for key, row in (call.runtime.table.batch_get(keys) if keys else {}).items():
         if ClaimPointer.of(row).peer != digest(peer_id):
             raise BadRecord(records[key.sk], f"The id {key.sk} belongs to a claim of another peer.")
 
 
-def restore_event(arrival: Arrival, records: list[EventRecord]) -> Imported:
-    (record,), runtime, account = records, arrival.runtime, arrival.caller.account
+def restore_event(call: ImportCall, records: list[EventRecord]) -> Imported:
+    (record,), runtime, account = records, call.runtime, call.caller.account
     said = inbox(account, digest(record.peer_id))
-    write, messages = _load(arrival.runtime.table, said, record)
+    write, messages = _load(call.runtime.table, said, record)
     if not write.awaits_event:
-        return arrival.tally(1, present=1)
+        return call.tally(1, present=1)
     derived = record.status in ("succeeded", "quarantined")
-    passages, whole = _passages(arrival, write, messages) if derived else ([], True)
+    passages, whole = _passages(call, write, messages) if derived else ([], True)
 
     def decide(opened: Memory, change: Change) -> JobItem | None:
         # An erasure removes the write first, so committing with it keeps the import from bringing its words back.
@@ -106,17 +106,17 @@ def restore_event(arrival: Arrival, records: list[EventRecord]) -> Imported:
         job.sk, job.created_at, job.warnings = record.event_id, record.created_at, record.warnings
         fresh.awaits_event = False
         turn = fresh.turn(said, hidden=record.status == "failed" or fresh.quarantine is not None)
-        change.guarded += [fresh.put_if_unchanged(), turn.put(), *_status(arrival, job, record, write)]
+        change.guarded += [fresh.put_if_unchanged(), turn.put(), *_status(call, job, record, write)]
         return job
 
     job = write_memory(runtime, account, said.label, decide)
     if job and job.unfinished:
-        wake(runtime, job)
-    return arrival.tally(int(whole), added=int(job is not None), present=int(whole and job is None))
+        send_wakeup(runtime, job)
+    return call.tally(int(whole), added=int(job is not None), present=int(whole and job is None))
 
 
-def _new_write(arrival: Arrival, record: WriteRecord | MessageRecord) -> WriteItem:
-    runtime, account, peer = arrival.runtime, arrival.caller.account, digest(record.peer_id)
+def _new_write(call: ImportCall, record: WriteRecord | MessageRecord) -> WriteItem:
+    runtime, account, peer = call.runtime, call.caller.account, digest(record.peer_id)
     if isinstance(record, MessageRecord):
         raise BadRecord(record, "Its write has no record before it.")
     job = find_job(runtime, account, record.event_id)
@@ -138,26 +138,26 @@ def _load(table: Table, namespace: Namespace, record: EventRecord) -> tuple[Writ
     return write, messages
 
 
-def _passages(arrival: Arrival, write: WriteItem, messages: list[MessageItem]) -> tuple[list[PassageItem], bool]:
+def _passages(call: ImportCall, write: WriteItem, messages: list[MessageItem]) -> tuple[list[PassageItem], bool]:
     """Those that are missing, as far as time allows, and whether that is all of them."""
-    namespace = memory(arrival.caller.account, digest(write.peer_id))
+    namespace = memory(call.caller.account, digest(write.peer_id))
     passages: list[PassageItem] = []
     for message in messages:
-        if passages and arrival.out_of_time:
+        if passages and call.out_of_time:
             return passages, False
         prefix = f"{PASSAGE}{message.id}#"
-        if not arrival.runtime.table.query(namespace.pk, prefix, prefix + LAST, limit=1).rows:
-            passages += passages_in(arrival.runtime, namespace, write, message)
+        if not call.runtime.table.query(namespace.pk, prefix, prefix + LAST, limit=1).rows:
+            passages += passages_in(call.runtime, namespace, write, message)
     return passages, True
 
 
-def _status(arrival: Arrival, job: JobItem, record: EventRecord, write: WriteItem) -> list[Action]:
+def _status(call: ImportCall, job: JobItem, record: EventRecord, write: WriteItem) -> list[Action]:
     if record.status == "queued":
-        return enqueue(arrival.runtime, job)
+        return enqueue(call.runtime, job)
     job.result = {"claim_ids": record.claim_ids}
     if record.status == "failed":
-        return finish(arrival.runtime, job, "failed", Failure(**dict(record.failure)) if record.failure else None)
+        return finish(call.runtime, job, "failed", Failure(**dict(record.failure)) if record.failure else None)
     if write.quarantine:
         reason = Failure(code="quarantined", message=write.quarantine, retryable=False)
-        return finish(arrival.runtime, job, "quarantined", reason)
-    return finish(arrival.runtime, job, "succeeded")
+        return finish(call.runtime, job, "quarantined", reason)
+    return finish(call.runtime, job, "succeeded")

@@ -22,7 +22,7 @@ from recite.store.snapshots import Arrays, backlog, describe, interval, snapshot
 from recite.store.table import Delete, Table, key_of, read_range
 
 # Past this share of slots that are no longer used, the view is built afresh.
-MOST_WASTE = 0.25
+MAX_WASTE = 0.25
 
 
 def compact(runtime: Runtime, namespace: Namespace) -> None:
@@ -37,7 +37,7 @@ def _snapshot(runtime: Runtime, namespace: Namespace, new_view: Callable[[], Any
         head, is_due = replica.head, backlog(replica.head) >= interval(replica.view)
         if head.erasing or not (is_due or (head.snapshot and not runtime.snapshots.restore(head, new_view()))):
             return None
-        if replica.view.waste > MOST_WASTE:
+        if replica.view.waste > MAX_WASTE:
             replica.catch_up(from_rows=True)
         return Head.of(replica.head.serialize()), describe(namespace, replica.head, replica.view), replica.view.dump()
 

@@ -6,10 +6,10 @@ from recite.services.worker.runner import run_job
 from recite.store.keys import Namespace
 from recite.store.queue import Wakeup
 
-LONGEST_PAUSE_SECONDS = 300
+MAX_PAUSE_SECONDS = 300
 
 
-def wake(runtime: Runtime, body: str) -> None:
+def handle(runtime: Runtime, body: str) -> None:
     wakeup = Wakeup.from_json(body)
     if wakeup.compact:
         compact(runtime, Namespace(wakeup.account, *wakeup.compact))
@@ -19,4 +19,4 @@ def wake(runtime: Runtime, body: str) -> None:
 
 def back_off(runtime: Runtime, receipt: str, receives: int) -> None:
     """Left alone, a failed message would block its group for the queue's whole visibility timeout."""
-    runtime.queue.postpone(receipt, min(2**receives, LONGEST_PAUSE_SECONDS))
+    runtime.queue.postpone(receipt, min(2**receives, MAX_PAUSE_SECONDS))
