@@ -11,8 +11,7 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_cache_path
 
 from recite.domain.errors import Misconfigured
-from recite.providers.embedder import MINILM, MODEL_FILE, MODEL_FIX, TOKENIZER_FILE, model_file
-from recite.providers.reranker import MS_MARCO
+from recite.providers.model_files import MINILM, MODEL_FILE, MODEL_FIX, MS_MARCO, TOKENIZER_FILE, model_file
 
 
 @dataclass(frozen=True)

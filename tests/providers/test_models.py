@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from recite.domain.errors import Misconfigured
-from recite.providers.embedder import MINILM, MODEL_FILE, TOKENIZER_FILE, load_embedder, model_file
-from recite.providers.reranker import MS_MARCO
+from recite.providers.embedder import load_embedder
+from recite.providers.model_files import MINILM, MODEL_FILE, MS_MARCO, TOKENIZER_FILE, model_file
 from recite.search.index import Index
 from recite.search.relevance import Query, relevance
 from recite_local import conversion, models

@@ -9,8 +9,8 @@ import pytest
 from safetensors.numpy import save_file
 
 from recite.domain.errors import Misconfigured
-from recite.providers.embedder import MODEL_FILE, TOKENIZER_FILE
-from recite.providers.reranker import MS_MARCO, load_reranker
+from recite.providers.model_files import MODEL_FILE, MS_MARCO, TOKENIZER_FILE
+from recite.providers.reranker import load_reranker
 from recite.text.passages import excerpt
 from recite_local.conversion import bert_classifier, convert
 from recite_local.models import ensure_models

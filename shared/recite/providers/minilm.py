@@ -11,7 +11,7 @@ import onnxruntime
 import regex
 from tokenizers import Tokenizer
 
-from recite.providers.embedder import MINILM
+from recite.providers.model_files import MINILM
 from recite.search.vectors import quantise
 from recite.text.passages import passages
 

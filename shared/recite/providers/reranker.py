@@ -5,10 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-from recite.domain.errors import Misconfigured
-from recite.providers.embedder import MODEL_FILE, MODEL_FIX, NO_FOLDER, TOKENIZER_FILE, model_file
-
-MS_MARCO = "ms-marco-MiniLM-L6-v2"
+from recite.providers.model_files import MS_MARCO, load_model
 
 
 class Reranker(Protocol):
@@ -21,14 +18,7 @@ class Reranker(Protocol):
 
 @cache
 def load_reranker(models: Path | None) -> Reranker:
-    if models is None:
-        raise Misconfigured(NO_FOLDER)
-    model, tokenizer = (model_file(models, MS_MARCO, file) for file in (MODEL_FILE, TOKENIZER_FILE))
-
     # Imported late: functions that never search are deployed without onnxruntime.
     from recite.providers.cross_encoder import CrossEncoder
 
-    try:
-        return CrossEncoder(model, tokenizer)
-    except Exception as error:  # onnxruntime and tokenizers share no narrower class
-        raise Misconfigured(f"The model in {models / MS_MARCO} cannot be loaded ({error}). {MODEL_FIX}") from error
+    return load_model(models, MS_MARCO, CrossEncoder)

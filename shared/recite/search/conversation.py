@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recite.search.index import Index
-from recite.search.keywords import keyword_scores, rarity
-from recite.search.relevance import KEYWORD_SHARE, is_relevant
+from recite.search.keywords import rarity
+from recite.search.relevance import Matches
 from recite.search.turns import NOWHERE, Turns
 from recite.text.periods import DAY_MS, Period, overlapping
 
@@ -48,27 +48,6 @@ class SearchTerms:
     asks_when: bool
 
 
-class Matches(NamedTuple):
-    """How well each slot, or each row, matches by its own words."""
-
-    value: Scores
-    meaning: Scores
-    coverage: Scores
-    relevant: NDArray[np.bool_]
-
-    def at(self, places: Any) -> "Matches":
-        return Matches._make(array[places] for array in self)
-
-
-def match(wanted: SearchTerms, indexes: Sequence[Index], allowed: NDArray[np.bool_]) -> Matches:
-    """Over the slots of all the indexes, end to end. A slot that is not allowed matches nothing."""
-    keywords = keyword_scores(wanted.terms, indexes)
-    cosine = np.where(allowed, np.concatenate([index.cosine(wanted.vector) for index in indexes]), np.nan)
-    keyword, meaning = keywords.bm25 / (keywords.ideal or 1), np.fmax(cosine, 0)
-    value = np.where(np.isnan(cosine), keyword, KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * meaning)
-    return Matches(value * allowed, meaning, keywords.coverage * allowed, allowed & is_relevant(keywords, cosine))
-
-
 class Scored(NamedTuple):
     """By row."""
 
@@ -99,7 +78,7 @@ def _by_row(turns: Turns, slots: Matches) -> Matches:
     best = np.zeros((len(slots), len(turns.facts)))
     for target, array in zip(best, slots, strict=True):
         np.maximum.at(target, rows[placed], array[placed].astype(np.float64))
-    return Matches(best[0], best[1], best[2], best[3] > 0)
+    return Matches(best[0], best[1], best[2], best[3] > 0, best[4])
 
 
 def signals(

@@ -1,7 +1,8 @@
 """Which documents have to do with a query, and how much."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,22 +50,42 @@ class Relevance:
         return self.sure | (self.value >= CLEAR_VALUE)
 
 
+class Matches(NamedTuple):
+    """How well each slot, or each row, matches by its own words."""
+
+    value: NDArray[np.float64]
+    """Keyword and meaning, fused."""
+    meaning: NDArray[np.float64]
+    coverage: NDArray[np.float64]
+    relevant: NDArray[np.bool_]
+    keyword: NDArray[np.float64]
+
+    def at(self, places: Any) -> "Matches":
+        return Matches._make(array[places] for array in self)
+
+
+def match(
+    terms: Mapping[str, float], vector: bytes | None, indexes: Sequence[Index], allowed: NDArray[np.bool_]
+) -> Matches:
+    """Over the slots of all the indexes, end to end. A slot that is not allowed matches nothing."""
+    keywords = keyword_scores(terms, indexes)
+    cosine = np.concatenate([index.cosine(vector) for index in indexes])
+    cosine[~allowed] = np.nan
+    keyword, meaning = keywords.bm25 * allowed / (keywords.ideal or 1), np.fmax(cosine, 0)
+    # A document that cannot be compared by meaning is judged on its keywords alone.
+    value = np.where(np.isnan(cosine), keyword, KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * meaning)
+    return Matches(value, meaning, keywords.coverage * allowed, allowed & is_relevant(keywords, cosine), keyword)
+
+
 def relevance(query: Query, corpora: Sequence[tuple[Index, NDArray[np.bool_]]]) -> Relevance:
     """Searches the allowed slots of each index, all as one corpus."""
     corpora = corpora or [(Index(), np.zeros(0, np.bool_))]
     indexes = [index for index, _ in corpora]
-    keywords = keyword_scores(query_terms(query.text), indexes)
-    cosine = np.concatenate([index.cosine(query.vector) for index in indexes])
-    allowed = np.concatenate([mask for _, mask in corpora])
-    cosine[~allowed] = np.nan
-    found = np.flatnonzero(allowed & is_relevant(keywords, cosine))
-
-    keyword = keywords.bm25[found] / (keywords.ideal or 1)
-    meaning = np.fmax(cosine[found], 0)
-    # A document that cannot be compared by meaning is judged on its keywords alone.
-    fused = np.where(np.isnan(cosine[found]), keyword, KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * meaning)
+    matches = match(query_terms(query.text), query.vector, indexes, np.concatenate([mask for _, mask in corpora]))
+    found = np.flatnonzero(matches.relevant)
+    fused, meaning, coverage, _, keyword = matches.at(found)
     value = fused / fused.max(initial=0)
-    sure = (keywords.coverage[found] == 1) | (meaning >= CLEAR_COSINE)
+    sure = (coverage == 1) | (meaning >= CLEAR_COSINE)
 
     starts = np.cumsum([0, *map(len, indexes)])
     corpus = np.searchsorted(starts, found, side="right") - 1

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime, time
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from dateutil.parser import parserinfo
 from dateutil.relativedelta import relativedelta, weekday
@@ -31,6 +31,7 @@ class Resolved(NamedTuple):
     day: date
     label: str
     """As exact as the phrase was: a day, a month or a year."""
+    precision: Literal["day", "around", "month", "year"] = "day"
 
     @property
     def at(self) -> int:
@@ -70,16 +71,21 @@ def _resolve(match: re.Match[str], today: date) -> Resolved | None:
             return None
         skipped = sign * (2 if period == "weekend" and sign < 0 else 1)
         day = today + relativedelta(days=skipped, weekday=weekday(index, sign or (-1 if is_past else 1)))
-        return Resolved(phrase, day, f"weekend of {day}" if period == "weekend" else str(day))
+        if period == "weekend":
+            return Resolved(phrase, day, f"weekend of {day}", "around")
+        return Resolved(phrase, day, str(day))
     if month := _NAMES.month(period):
         years = sign if sign * (month - today.month) <= 0 else 0
         day = today + relativedelta(years=years, month=month, day=1)
-        return Resolved(phrase, day, f"{day:%Y-%m}") if sign else None
+        return Resolved(phrase, day, f"{day:%Y-%m}", "month") if sign else None
     return _shifted(phrase, today, sign, period, roughly=True)
 
 
 def _shifted(phrase: str, today: date, count: int, unit: str, roughly: bool = False) -> Resolved:
     days = {"day": 1, "week": 7, "fortnight": 14}.get(unit, 0)
     day = today + relativedelta(days=count * days, months=count * {"month": 1, "year": 12}.get(unit, 0))
-    label = {"month": f"{day:%Y-%m}", "year": f"{day:%Y}"}.get(unit, f"around {day}" if roughly else str(day))
-    return Resolved(phrase, day, label)
+    if unit == "year":
+        return Resolved(phrase, day, f"{day:%Y}", "year")
+    if unit == "month":
+        return Resolved(phrase, day, f"{day:%Y-%m}", "month")
+    return Resolved(phrase, day, f"around {day}", "around") if roughly else Resolved(phrase, day, str(day))

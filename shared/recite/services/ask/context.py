@@ -1,5 +1,7 @@
 """Answers a question about a peer with cited context, or says why there is none."""
 
+from typing import NamedTuple
+
 from recite.api.v1.basics import to_ms
 from recite.api.v1.context import ContextMessage, MemoryContext, Options
 from recite.domain.access import Caller
@@ -21,6 +23,12 @@ DISPUTED = "Disputed claims are left out. `conflicts` gives both sides."
 QUARANTINED = "Quarantined messages are left out."
 
 
+class Judged(NamedTuple):
+    reply: MemoryContext
+    cut: bool = False
+    """Whether the budget left out evidence that matters."""
+
+
 def get_context(
     runtime: Runtime,
     caller: Caller,
@@ -36,26 +44,29 @@ def get_context(
     # Asked first: a write that finishes in between is then reported as in progress, and never missed in silence.
     busy = has_unfinished_jobs(runtime, caller.account, peer)
     evidence = select(runtime, caller.account, [peer_id], scope, query, top_k, options)
-    return judge(evidence, options.max_tokens, busy=busy)
+    return judge(evidence, options.max_tokens, busy=busy).reply
 
 
-def judge(evidence: Evidence, max_tokens: int, *, busy: bool) -> MemoryContext:
+def judge(evidence: Evidence, max_tokens: int, *, busy: bool) -> Judged:
     notes = {IN_PROGRESS: busy, DISPUTED: bool(evidence.conflicts), QUARANTINED: evidence.withheld}
     warnings = [warning for warning, applies in notes.items() if applies]
     if evidence.best_is_disputed:
-        return MemoryContext(status="conflicted", conflicts=evidence.conflicts, warnings=warnings)
+        return Judged(MemoryContext(status="conflicted", conflicts=evidence.conflicts, warnings=warnings))
     if not evidence.blocks:
-        return MemoryContext(status="withheld" if evidence.withheld else "insufficient_evidence", warnings=warnings)
+        return Judged(
+            MemoryContext(status="withheld" if evidence.withheld else "insufficient_evidence", warnings=warnings)
+        )
 
     packed = pack(evidence.blocks, max_tokens)
-    doubts = {MERELY_RELATED: not evidence.answers, CUT: packed.whole < evidence.essential}
+    cut = packed.whole < evidence.essential
+    doubts = {MERELY_RELATED: not evidence.answers, CUT: cut}
     warnings += (warning for warning, applies in doubts.items() if applies)
     warnings += (
         f"Claim {block.claim_id} is a correction that is pending review."
         for block in packed.blocks
         if block.claim_id in evidence.unreviewed
     )
-    return MemoryContext(
+    reply = MemoryContext(
         status="partial" if busy or any(doubts.values()) else "ready",
         context=packed.text,
         messages=[ContextMessage(content=packed.text)] if packed.text else [],
@@ -64,6 +75,7 @@ def judge(evidence: Evidence, max_tokens: int, *, busy: bool) -> MemoryContext:
         conflicts=evidence.conflicts,
         warnings=warnings,
     )
+    return Judged(reply, cut)
 
 
 def has_unfinished_jobs(runtime: Runtime, account: str, peer: str) -> bool:

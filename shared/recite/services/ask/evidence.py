@@ -1,30 +1,21 @@
-"""Finds the claims and excerpts that bear on a query, best first."""
+"""Reads chosen claims and excerpts into cited blocks."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from recite.api.fields import Preset
 from recite.api.v1.context import Block, Dispute
-from recite.services.ask.ordering import MAX_RERANKED, latest_first, reranked, telling_first, worth_showing
-from recite.services.ask.shortlist import Corpus, Hit, Quote, Shortlist
-from recite.services.ask.verdicts import answers, any_related
+from recite.search.top import top
+from recite.services.ask.shortlist import Corpus, Quote
 from recite.services.memory.citing import cite, served_claims
 from recite.services.memory.excerpts import Censor, Excerpt
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import Memory
-from recite.services.runtime import Runtime
 from recite.store.memory_items import PassageItem
 
 CITATIONS_A_BLOCK = 10
-# Some turns are censored away, or repeat a claim.
-SPARE_HITS = 5
-SCORE_SCALE = 5
-CLAIM_FIRST_SHARE = 0.9
-SECOND_BLOCK_SHARE = 0.5
 
 
 @dataclass
@@ -52,8 +43,7 @@ def current_claims(memory: Memory, scope: Scope, most: int) -> Evidence:
     view = memory.view
     slots = np.flatnonzero(scope.claim_mask(view))
     facts = view.claim_facts.values[slots]
-    # Slots follow the order in which an instance met the rows, so they must not break ties.
-    latest = slots[np.lexsort((facts["start"], facts["origin"], -facts["since"]))[:most]]
+    latest = slots[top(most, facts["since"], facts["origin"], facts["start"])]
     evidence = assemble([(memory, scope)], [Pick(0, None, view.claim_ids[slot]) for slot in latest])
     evidence.essential = len(evidence.blocks) + len(slots) - len(latest)
     evidence.best_is_disputed = bool(evidence.conflicts) and not evidence.blocks
@@ -65,48 +55,12 @@ def opening(memory: Memory, scope: Scope, most: int) -> Evidence:
     """The first passages of the sources in scope, for a read without a query."""
     view, facts = memory.view, memory.view.passage_facts.values
     slots = np.flatnonzero(scope.passage_mask(view) & ~facts["held"])
-    first = slots[np.lexsort((facts["origin"][slots], facts["start"][slots]))[:most]]
+    first = slots[top(most, -facts["start"][slots], facts["origin"][slots])]
     censor = Censor(view, scope)
     passages = memory.fetch(PassageItem, (view.passage_keys[slot] for slot in first)).values()
     evidence = assemble([(memory, scope)], [Pick(0, None, quote=(each, censor.excerpt(each))) for each in passages])
     evidence.essential = len(slots)
     return evidence
-
-
-def search(
-    runtime: Runtime, corpora: Sequence[Corpus], query: str, top_k: int, preset: Preset, peer_id: str | None = None
-) -> Evidence:
-    """Searches one or more memories as one. A query that names `peer_id` is taken to ask about the writer."""
-    shortlist = Shortlist(runtime, corpora, query, peer_id)
-    hits = shortlist.hits(max(top_k + SPARE_HITS, MAX_RERANKED))
-    if hits and preset == "accuracy" and runtime.reranker:
-        hits = reranked(runtime.reranker, shortlist.question, hits)
-    hits = hits if any_related(shortlist.question, hits, shortlist.size) else []
-    shown = latest_first(shortlist.question, worth_showing(telling_first(hits), shortlist.size))
-    evidence = assemble(corpora, _picks(shown)[:top_k])
-    evidence.answers = answers(shortlist.question, hits, shortlist.size)
-    evidence.essential = max(1, sum((block.score or 0) > SECOND_BLOCK_SHARE for block in evidence.blocks))
-    evidence.withheld = shortlist.withheld
-    return evidence
-
-
-def _picks(hits: list[Hit]) -> list[Pick]:
-    """A turn gives its claim where that is what matched, and otherwise its excerpt. The other comes further down."""
-    picks = []
-    for hit in hits:
-        score = math.exp((hit.score - hits[0].score) / SCORE_SCALE)
-        quoted = hit.quote is not None and hit.quote[1].adds_to_claims
-        best = max(hit.claims.values(), default=0)
-        claim_first = not quoted or best >= CLAIM_FIRST_SHARE
-        for name, share in hit.claims.items():
-            weight = (share / best if best else 1) * (1 if claim_first else SECOND_BLOCK_SHARE)
-            picks.append(Pick(hit.corpus, score * weight, name))
-        if quoted:
-            picks.append(Pick(hit.corpus, score * (SECOND_BLOCK_SHARE if claim_first else 1), quote=hit.quote))
-    distinct: dict[object, Pick] = {}
-    for pick in sorted(picks, key=lambda pick: -(pick.score or 0)):
-        distinct.setdefault(pick.claim_id or len(distinct), pick)
-    return list(distinct.values())
 
 
 def assemble(corpora: Sequence[Corpus], picks: list[Pick]) -> Evidence:

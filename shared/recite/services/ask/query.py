@@ -10,7 +10,7 @@ from recite.api.v1.query import MAX_LABELS, ClassicQuery, ModalQuery
 from recite.api.v1.query_replies import ClassicResult, Operation, QueryResult, Usage
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
-from recite.services.ask.context import CUT, has_unfinished_jobs, judge
+from recite.services.ask.context import has_unfinished_jobs, judge
 from recite.services.ask.quoting import Footnotes, classic_answer, classic_hits, gaps, packed_context
 from recite.services.ask.selection import select
 from recite.services.memory.scope import NOW, Scope
@@ -32,7 +32,7 @@ def run_query(runtime: Runtime, caller: Caller, asked: ModalQuery | ClassicQuery
 def _classic(runtime: Runtime, caller: Caller, asked: ClassicQuery) -> ClassicResult:
     caller.require("query")
     evidence = select(runtime, caller.account, [], Scope(), asked.query, asked.limit, Options(), source_ids=None)
-    found = judge(evidence, CLASSIC_TOKENS, busy=False)
+    found = judge(evidence, CLASSIC_TOKENS, busy=False).reply
     hits = classic_hits(found.blocks, asked.evidence_limit)
     return ClassicResult(
         generated_at=runtime.clock(),
@@ -53,7 +53,7 @@ def _modal(runtime: Runtime, caller: Caller, asked: ModalQuery) -> QueryResult:
     source_ids = named if named or asked.selects_memory else None
     busy = any(has_unfinished_jobs(runtime, account, digest(peer_id)) for peer_id in peer_ids)
     evidence = select(runtime, account, peer_ids, _scope(asked), asked.query, asked.top_k, asked, source_ids)
-    found = judge(evidence, asked.max_tokens, busy=busy)
+    found, cut = judge(evidence, asked.max_tokens, busy=busy)
 
     notes = Footnotes()
     units = [notes.evidence(block) for block in found.blocks]
@@ -68,7 +68,7 @@ def _modal(runtime: Runtime, caller: Caller, asked: ModalQuery) -> QueryResult:
         query=asked.query,
         mode=asked.mode,
         coverage=found.status,
-        stop_reason="token_budget" if CUT in found.warnings else "search_complete",
+        stop_reason="token_budget" if cut else "search_complete",
         answer=notes.answer(found.status, units[: evidence.essential]) if asked.mode == "answer" else None,
         evidence=units,
         context=context,

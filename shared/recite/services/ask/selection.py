@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from recite.api.v1.context import Options
-from recite.services.ask.evidence import Evidence, current_claims, opening, search
+from recite.services.ask.evidence import Evidence, current_claims, opening
+from recite.services.ask.search import search
 from recite.services.memory.cues import asks_for_everything
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import Memory, MemoryView

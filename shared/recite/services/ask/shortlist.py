@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from recite.search.conversation import Matches, Scored, SearchTerms, match, score_turns
+from recite.search.conversation import Scored, SearchTerms, score_turns
 from recite.search.index import Index
+from recite.search.relevance import Matches, match
+from recite.search.top import top
 from recite.search.turns import NOWHERE, joined
 from recite.services.ask.empty_turns import acknowledges, adds_nothing, only_asks, pleads_ignorance
 from recite.services.memory.cues import read_question
@@ -97,11 +99,16 @@ class Shortlist:
         self._wanted = SearchTerms(
             query_terms(read.subject), vector, read.speaker, read.periods, read.period_only, read.asks_when
         )
-        self._slots = match(self._wanted, self._indexes, np.concatenate([passages & ~held, self._claims]))
+        self._slots = match(
+            self._wanted.terms, self._wanted.vector, self._indexes, np.concatenate([passages & ~held, self._claims])
+        )
 
     @property
     def withheld(self) -> bool:
-        return bool(self._held.any() and match(self._wanted, self._indexes, self._held).relevant.any())
+        return bool(
+            self._held.any()
+            and match(self._wanted.terms, self._wanted.vector, self._indexes, self._held).relevant.any()
+        )
 
     def hits(self, most: int) -> list[Hit]:
         """Best first. There are none unless one is relevant by its own words."""
@@ -167,10 +174,7 @@ class Shortlist:
         return any(facts[name][row] != facts[name][after] for name in ("speaker", "from_user"))
 
     def _best(self, rows: NDArray[np.intp], scores: NDArray[np.float64], most: int) -> NDArray[np.intp]:
-        if len(rows) > most:
-            kept = scores >= np.partition(scores, -most)[-most]
-            rows, scores = rows[kept], scores[kept]
-        return rows[np.lexsort((rows, -self._turns.facts["said_at"][rows], -scores))[:most]]
+        return rows[top(most, scores, -self._turns.facts["said_at"][rows], rows)]
 
     def _quotes(self, corpus: int, rows: Iterable[int]) -> dict[int, Quote]:
         memory, scope = self._corpora[corpus]
@@ -185,7 +189,9 @@ class Shortlist:
     def _match_again(self, slot: int, text: str) -> None:
         alone = Index()
         alone.add(text, self._runtime.embed_query(text) if text else None)  # one vector, since a question is waiting
-        for array, left in zip(self._slots, match(self._wanted, [alone], alone.alive), strict=True):
+        for array, left in zip(
+            self._slots, match(self._wanted.terms, self._wanted.vector, [alone], alone.alive), strict=True
+        ):
             array[slot] = left[0]
 
     def _hits(self, corpus: int, quotes: dict[int, Quote], rows: NDArray[np.intp], scored: Scored) -> Iterator[Hit]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
-import numpy as np
-
 from recite.api.paging import fill
 from recite.api.v1.basics import Page, Paged, page_of
 from recite.api.v1.claims import Claim, ClaimListing, ClaimQuery, History, Representation
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, TooLarge
 from recite.search.relevance import Query, relevance
+from recite.search.top import top
 from recite.services.memory.citing import load_claims, served_claims
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import Memory, MemoryView, read_memory
@@ -41,7 +40,7 @@ def query_claims(runtime: Runtime, caller: Caller, asked: ClaimQuery) -> Page[Cl
         view = memory.view
         found = relevance(query, [(view.claim_index, scope.claim_mask(view))])
         facts = view.claim_facts.values[found.slot]
-        best = np.lexsort((facts["start"], facts["origin"], -facts["since"], -found.value))[: asked.top_k]
+        best = top(asked.top_k, found.value, -facts["since"], facts["origin"], facts["start"])
         scores = {view.claim_ids[found.slot[place]]: float(found.value[place]) for place in best}
         served = served_claims(memory, [*scores], scope)
         claims = [claim.model_copy(update={"score": scores[name]}) for name, claim in served]

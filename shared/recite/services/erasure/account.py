@@ -4,6 +4,7 @@ from typing import get_args
 
 from recite.services.accounts.keys import revoke_some
 from recite.services.erasure.leftovers import remove_leftovers
+from recite.services.jobs.removal import erase_some
 from recite.services.jobs.steps import in_stages, run_steps
 from recite.services.runtime import Runtime
 from recite.store.batches import apply_in_batches
@@ -12,7 +13,6 @@ from recite.store.clearing import ROWS_A_PAGE, close
 from recite.store.directory import next_namespace
 from recite.store.job_items import JobItem, busy_key, pending_key
 from recite.store.keys import Listing, account_partition
-from recite.store.removal import erase_some
 from recite.store.table import FIRST, LAST, Delete, key_of
 
 

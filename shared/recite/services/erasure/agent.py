@@ -6,6 +6,7 @@ import numpy as np
 
 from recite.domain.filters import NoteFilter
 from recite.services.erasure.leftovers import discard_copies, remove_leftovers
+from recite.services.jobs.removal import erase_some
 from recite.services.jobs.steps import in_stages, run_steps
 from recite.services.notes.collection import Notes
 from recite.services.notes.editing import stage_removal
@@ -16,7 +17,6 @@ from recite.store.core_items import agent_core
 from recite.store.job_items import JobItem
 from recite.store.log import Change
 from recite.store.note_items import PoolPointer, agent_notes, authored_key, pool_notes
-from recite.store.removal import erase_some
 from recite.store.table import Delete, read_prefix
 
 NOTES_A_STEP = 40

@@ -1,12 +1,12 @@
 """The job that erases a peer."""
 
 from recite.services.erasure.leftovers import remove_leftovers
+from recite.services.jobs.removal import erase_some
 from recite.services.jobs.steps import in_stages, run_steps
 from recite.services.runtime import Runtime
 from recite.store.inbox_items import inbox
 from recite.store.job_items import JobItem
 from recite.store.memory_items import memory
-from recite.store.removal import erase_some
 
 
 def erase_peer(runtime: Runtime, job: JobItem) -> None:

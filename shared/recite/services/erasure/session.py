@@ -4,6 +4,7 @@ from functools import partial
 
 from recite.services.erasure.evidence import forget_evidence, scrub_history
 from recite.services.erasure.leftovers import discard_copies, remove_leftovers
+from recite.services.jobs.removal import erase_some, pointing_at
 from recite.services.jobs.steps import Progress, in_stages, run_steps
 from recite.services.memory.view import write_memory
 from recite.services.runtime import Runtime
@@ -14,7 +15,6 @@ from recite.store.journal import settled_head
 from recite.store.keys import Namespace
 from recite.store.label_items import MEMBER, TURN, TurnItem, transcript
 from recite.store.memory_items import memory
-from recite.store.removal import erase_some, pointing_at
 from recite.store.table import FIRST, LAST, Delete, key_of, read_prefix
 
 WRITES_A_STEP = 50

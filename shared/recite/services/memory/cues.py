@@ -140,8 +140,8 @@ def _agreeing(text: str) -> str:
 
 def _period(found: Resolved) -> Period:
     day = found.day
-    if found.label == f"{day:%Y}":
+    if found.precision == "year":
         return Period.of(day.year)
-    if found.label == f"{day:%Y-%m}":
+    if found.precision == "month":
         return Period.of(day.year, day.month)
-    return Period.of(day.year, day.month, day.day).widened(0 if found.label == str(day) else ROUGH_DAYS)
+    return Period.of(day.year, day.month, day.day).widened(0 if found.precision == "day" else ROUGH_DAYS)

@@ -9,6 +9,7 @@ from recite.domain.proposals import ShownClaim, same_speaker
 from recite.extraction.prompt import Turn
 from recite.extraction.rules.grammar import plain
 from recite.search.relevance import Query, relevance
+from recite.search.top import top
 from recite.services.memory.view import Memory, read_memory, searched_text
 from recite.services.runtime import Runtime
 from recite.store.keys import Namespace
@@ -35,12 +36,12 @@ def similar_claims(runtime: Runtime, namespace: Namespace, turns: Sequence[Turn]
         rankings = []
         for query in queries:
             found = relevance(query, [(view.claim_index, allowed)])
-            rankings.append(found.slot[np.argsort(-found.value, kind="stable")[:MAX_READ]].tolist())
+            rankings.append(found.slot[top(MAX_READ, found.value)].tolist())
         # Every sentence gets its best match before any gets its second.
         slots = [slot for rank in zip_longest(*rankings) for slot in rank if slot is not None]
         # A change need not resemble what it changes: "I moved" may follow anything that was said lately.
         live = np.flatnonzero(allowed)
-        latest = live[np.argsort(-view.claim_facts.values["since"][live], kind="stable")[:LATEST]].tolist()
+        latest = live[top(LATEST, view.claim_facts.values["since"][live])].tolist()
         chosen = islice(dict.fromkeys(chain(slots, latest)), MAX_READ)
         items = memory.fetch(ClaimItem, (CLAIM + view.claim_ids[slot] for slot in chosen)).values()
         theirs = (item for item in items if any(same_speaker(item.speaker, turn.speaker) for turn in spoken))

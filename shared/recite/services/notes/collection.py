@@ -68,7 +68,7 @@ def pool_collection(runtime: Runtime, caller: Caller, name: str) -> Collection:
 
 
 def collection_of(runtime: Runtime, caller: Caller, note_id: int) -> Collection:
-    """The only collection on which the caller could find this note."""
+    """The only collection in which the caller could find this note."""
     pointer = PoolPointer.find(runtime.table, locator_key(caller.account, note_id))
     return Collection(runtime, caller, _follow(runtime, caller, pointer) if pointer else None)
 

@@ -1,4 +1,4 @@
-"""Links notes. Both ends lie on one collection, so a link never leads out of a namespace."""
+"""Links notes. Both ends lie in one collection, so a link never leads out of a namespace."""
 
 from recite.api.mem.notes import DeletedLink, NewLink, StoredLink
 from recite.domain.access import Caller

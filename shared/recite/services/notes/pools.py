@@ -10,13 +10,13 @@ from recite.api.mem.pools import MAX_MEMBERS, CreatedPool, DeletedPool, NewPool,
 from recite.api.paging import fill, from_cursor, to_cursor
 from recite.domain.access import Caller
 from recite.domain.errors import Forbidden, Invalid, NotFound, Taken
+from recite.services.jobs.removal import erase_some
 from recite.services.runtime import Runtime
 from recite.store.clearing import close
 from recite.store.contention import retry_on_conflict
 from recite.store.directory import register
 from recite.store.log import HEAD, Head, read_head
 from recite.store.note_items import PoolItem, pool_notes, pools_partition
-from recite.store.removal import erase_some
 from recite.store.table import FIRST, LAST, Key, Table, read_range
 
 _CURSOR: TypeAdapter[str] = TypeAdapter(Name)

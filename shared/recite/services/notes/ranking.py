@@ -11,6 +11,7 @@ from recite.domain.scoring import Weights
 from recite.domain.spreading import SEEDS, below_successors, gains
 from recite.search.ranking import three_factor
 from recite.search.relevance import Relevance
+from recite.search.top import top
 from recite.services.notes.view import NotesView
 
 
@@ -91,6 +92,4 @@ def _follow_links(
 def _best(scores: NDArray[Any], ids: NDArray[Any], count: int) -> list[int]:
     """The places of the highest scores. Of two equal ones the later id wins, whatever their slots."""
     places = np.flatnonzero(~np.isnan(scores))
-    if len(places) > count:
-        places = places[scores[places] >= np.partition(scores[places], -count)[-count]]
-    return list(places[np.lexsort((-ids[places], -scores[places]))[:count]].tolist())
+    return list(places[top(count, scores[places], -ids[places])].tolist())

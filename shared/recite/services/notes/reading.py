@@ -11,6 +11,7 @@ from recite.api.mem.pools import PoolNotePage
 from recite.api.paging import fill, from_cursor, to_cursor
 from recite.domain.access import Caller
 from recite.domain.filters import NoteFilter
+from recite.search.top import top
 from recite.services.notes.collection import (
     Collection,
     Notes,
@@ -90,5 +91,5 @@ def _latest(notes: Notes, wanted: NoteFilter, before: Position | None, count: in
     if before:
         allowed &= (written < before[0]) | ((written == before[0]) & (ids < before[1]))
     slots = np.flatnonzero(allowed)
-    latest = slots[np.lexsort((ids[slots], written[slots]))[-count:]]
+    latest = slots[top(count, written[slots], -ids[slots])[::-1]]
     return list(zip(written[latest].tolist(), ids[latest].tolist(), strict=True))

@@ -4,6 +4,7 @@ import numpy as np
 
 from recite.providers.reranker import Reranker
 from recite.search.relevance import Relevance, refine
+from recite.search.top import top
 from recite.services.notes.collection import Notes
 from recite.services.notes.present import load_items
 from recite.text.passages import excerpt
@@ -19,7 +20,7 @@ def rerank(reranker: Reranker, query: str, opened: list[Notes], found: Relevance
         here = found.corpus == position
         ids[here] = notes.view.facts["id"][found.slot[here]]
     # Ties go to the later id, since slots differ between instances.
-    rows = np.lexsort((-ids, -found.value))[:CANDIDATES]
+    rows = top(CANDIDATES, found.value, -ids)
     items = load_items([(opened[found.corpus[row]], int(ids[row])) for row in rows])
 
     logits = np.full(len(rows), np.nan)

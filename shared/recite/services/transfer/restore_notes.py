@@ -1,4 +1,4 @@
-"""Restores pools, notes and links. A receipt for each lies on its collection, so that a rerun revives nothing deleted."""
+"""Restores pools, notes and links. Each leaves a receipt in its collection, so a rerun revives nothing deleted."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -131,7 +131,7 @@ def _closed(pool: str) -> str:
 
 
 def _numbers(notes: Notes, names: Iterable[str]) -> dict[str, int]:
-    """The ids of those notes that were imported to this collection, or that were first written on it."""
+    """The ids of those notes that were imported to this collection, or that were first written in it."""
     keys = {receipt_key(notes.namespace, name): name for name in names}
     numbers = {keys[key]: ReceiptItem.of(row).id for key, row in notes.table.batch_get(list(keys)).items()}
     for native in filter(None, map(_NATIVE.fullmatch, keys.values())):
