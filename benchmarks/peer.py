@@ -1,6 +1,5 @@
 """One peer of the /v1 API, as the quality protocols use it."""
 
-import time
 from datetime import datetime
 from itertools import count
 from typing import Any
@@ -24,14 +23,10 @@ class Peer:
         """Adds a session, waits until it is derived, and returns its messages' ids."""
         body = {"peer_id": self._name, "created_at": date.isoformat(), "messages": messages}
         receipt = self._agent.post(f"{_WORKSPACE}/sessions/{self._name}-{next(self._sessions)}/messages", body)
-        deadline = time.monotonic() + _TIMEOUT_SECONDS
-        while (event := self._agent.get(f"{_WORKSPACE}/events/{receipt['event_id']}"))["status"] != "succeeded":
-            if event["status"] == "quarantined":
-                # Its turns are then never cited, which the figures count as misses.
-                break
-            if event["status"] == "failed" or time.monotonic() > deadline:
-                raise SystemExit(f"A write to {self._name} was not derived: {event}")
-            time.sleep(_POLL_SECONDS)
+        event = self._agent.wait_for_event(receipt["event_id"], _POLL_SECONDS, _TIMEOUT_SECONDS)
+        # A quarantined write's turns are never cited, which the figures count as misses.
+        if event["status"] not in ("succeeded", "quarantined"):
+            raise SystemExit(f"A write to {self._name} was not derived: {event}")
         return list(receipt["message_ids"])
 
     def ask(self, query: str, preset: str) -> Any:

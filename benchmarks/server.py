@@ -1,5 +1,6 @@
 """A real `recite serve` on a given data folder, or on a scratch one."""
 
+import math
 import os
 import socket
 import subprocess
@@ -12,6 +13,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
+
+from recite_cli.polling import until_final
 
 _START_SECONDS = 300
 
@@ -27,6 +30,11 @@ class Agent:
 
     def post(self, path: str, body: dict[str, Any]) -> Any:
         return self._client.post(path, json=body, headers=self._headers).raise_for_status().json()
+
+    def wait_for_event(self, event_id: str, pause: float, seconds: float = math.inf) -> Any:
+        """The pause does not grow, since that would add to the times measured."""
+        path = f"/v1/workspaces/default/events/{event_id}"
+        return until_final(lambda: self.get(path), seconds, pause=pause, max_pause=pause)
 
     def get(self, path: str, **parameters: str) -> Any:
         return self._client.get(path, params=parameters, headers=self._headers).raise_for_status().json()

@@ -79,8 +79,7 @@ def _send(agent: Agent, call: calls.Call) -> Any:
 
 
 def _await(agent: Agent, event_id: str) -> None:
-    while (status := agent.get(f"/v1/workspaces/default/events/{event_id}")["status"]) in ("queued", "running"):
-        time.sleep(_POLL_SECONDS)
+    status = agent.wait_for_event(event_id, _POLL_SECONDS)["status"]
     if status != "succeeded":
         raise SystemExit(f"A write was not derived: it is {status}.")
 

@@ -1,8 +1,7 @@
 """The command line's client of a running Recite, local or deployed."""
 
 import math
-import time
-from collections.abc import Callable
+import re
 from typing import Any
 from urllib.parse import quote
 
@@ -10,12 +9,12 @@ import click
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
+from recite.api.problems import NO_ROUTE, REASON_HEADER, RECORD_HEADER
 from recite_cli.connection import is_loopback, read_key, read_url, without_key
 from recite_cli.display.text import printable, shortened
+from recite_cli.polling import until_final
 
 WORKSPACE = "/v1/workspaces/default"
-UNFINISHED = ("queued", "running")
-MAX_POLL_SECONDS = 2
 MAX_WAIT_SECONDS = 30
 MAX_ATTEMPTS = 10
 TIMEOUT = httpx.Timeout(60, connect=10)
@@ -26,9 +25,10 @@ class Unreachable(click.ClickException):
 
 
 class Refused(click.ClickException):
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, record: int | None = None) -> None:
         super().__init__(f"{printable(message)} (HTTP {status})")
         self.status = status
+        self.record = record
 
 
 def segment(label: str) -> str:
@@ -89,11 +89,11 @@ class Api:
 
     def wait_for_event(self, event_id: str, seconds: float = math.inf) -> Any:
         """The event, once it has a final status, or as it is after `seconds`."""
-        return _poll(lambda: self.call("GET", f"{WORKSPACE}/events/{event_id}", expect="status"), seconds)
+        return until_final(lambda: self.call("GET", f"{WORKSPACE}/events/{event_id}", expect="status"), seconds)
 
     def wait_for_job(self, job_id: str, seconds: float) -> Any:
         """The same for an ingest job, whose route needs no scope but `ingest`."""
-        return _poll(lambda: self.call("GET", f"/v1/ingest/jobs/{job_id}", expect="job")["job"], seconds)
+        return until_final(lambda: self.call("GET", f"/v1/ingest/jobs/{job_id}", expect="job")["job"], seconds)
 
     def _read(self, response: httpx.Response, expect: str | None) -> Any:
         status = response.status_code
@@ -112,9 +112,9 @@ class Api:
         message = problem.get("message") if isinstance(problem, dict) else problem
         if response.is_success or not isinstance(message, str):
             raise Refused(status, f"{self.url} did not answer as Recite does. Check RECITE_URL.")
-        if message.startswith("There is no such route"):
+        if response.headers.get(REASON_HEADER) == NO_ROUTE:
             message = f"{self.url} has no such route. Check that RECITE_URL is the server's root, without /v1 or /mem."
-        raise Refused(status, self.quoted(message))
+        raise Refused(status, self.quoted(message), _refused_record(response, problem))
 
     def out_of_reach(self, error: httpx.RequestError) -> str:
         cause = self.quoted(str(error)).rstrip(".")
@@ -126,12 +126,15 @@ class Api:
         return printable(without_key(text, key))
 
 
-def _poll(read: Callable[[], Any], seconds: float) -> Any:
-    pause, deadline = 0.02, time.monotonic() + seconds
-    while (work := read())["status"] in UNFINISHED and (left := deadline - time.monotonic()) > 0:
-        time.sleep(min(pause, left))
-        pause = min(pause * 1.5, MAX_POLL_SECONDS)
-    return work
+def _refused_record(response: httpx.Response, problem: Any) -> int | None:
+    """The place in an import's batch of the record at fault."""
+    if (index := response.headers.get(RECORD_HEADER, "")).isdecimal():
+        return int(index)
+    match problem:
+        case {"issues": [{"path": str(path)}, *_]} if found := re.match(r"records\[(\d+)]", path):
+            return int(found[1])
+        case _:
+            return None
 
 
 def _may_use_proxy(url: httpx.URL) -> bool:

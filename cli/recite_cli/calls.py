@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
-from recite_cli.api import UNFINISHED, WORKSPACE, Api, Refused, segment
+from recite_cli.api import WORKSPACE, Api, Refused, segment
 from recite_cli.display.text import printable
+from recite_cli.polling import UNFINISHED
 
 
 class DidNotSucceed(click.ClickException):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import click
 from pydantic import TypeAdapter, ValidationError
 
+from recite.api.problems import issue_sentence
 from recite.api.transfer.basics import BadRecord
 from recite.api.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, NoteRecord, PoolRecord
 from recite.api.transfer.peers import (
@@ -38,10 +39,7 @@ class BadInput(click.ClickException):
 
 def explain(error: ValidationError, skip: int = 0) -> str:
     first = error.errors()[0]
-    path, message = ".".join(map(str, first["loc"][skip:])) or "The record", first["msg"]
-    return (
-        f"{path} {message.removeprefix('Value error, ')}." if first["type"] == "value_error" else f"{path}: {message}."
-    )
+    return issue_sentence(".".join(map(str, first["loc"][skip:])) or "The record", first)
 
 
 def checked(lines: Iterable[Line]) -> Iterator[tuple[str, Record]]:

@@ -1,6 +1,5 @@
 """Sends checked records in batches."""
 
-import re
 from collections.abc import Callable, Iterable
 
 import click
@@ -28,7 +27,9 @@ def send(
             try:
                 outcome = _post(api, agent, [record for _, record in batch])
             except Refused as error:
-                message = re.sub(r"^records\[(\d+)]", lambda match: batch[int(match[1])][0], error.message)
+                message = error.message
+                if error.record is not None:
+                    message = message.replace(f"records[{error.record}]", batch[error.record][0], 1)
                 raise click.ClickException(message) from None
             del batch[: outcome.done]
             total.include(outcome)

@@ -9,6 +9,14 @@ class Invalid(Refusal):
     pass
 
 
+class InvalidRecord(Invalid):
+    """`index` is the record's place in its batch."""
+
+    def __init__(self, index: int, problem: str) -> None:
+        super().__init__(f"records[{index}]: {problem}")
+        self.index = index
+
+
 class UnsupportedWorkspace(Refusal):
     pass
 
@@ -18,6 +26,10 @@ class InvalidSource(Refusal):
 
 
 class Unauthorized(Refusal):
+    pass
+
+
+class KeyExpired(Unauthorized):
     pass
 
 

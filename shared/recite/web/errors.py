@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from recite.api.fields import only_when_set
+from recite.api.problems import KEY_EXPIRED, NO_ROUTE, REASON_HEADER, RECORD_HEADER, issue_sentence
 from recite.domain import errors
 from recite.services.telemetry import log_failure, logger
 from recite.web.body import Unreadable
@@ -77,7 +78,20 @@ def reply_to_error(path: str, request_id: str, error: Exception) -> JSONResponse
     else:
         body = MemError(error=problem.message).model_dump()
     headers = error.headers if isinstance(error, HTTPException) else HEADERS.get(status)
-    return JSONResponse(body, status, headers)
+    return JSONResponse(body, status, {**(headers or {}), **_cause_headers(error)})
+
+
+def _cause_headers(error: Exception) -> dict[str, str]:
+    """Tells apart causes that share a code, so that no client has to read the sentence."""
+    match error:
+        case HTTPException(status_code=404):
+            return {REASON_HEADER: NO_ROUTE}
+        case errors.KeyExpired():
+            return {REASON_HEADER: KEY_EXPIRED}
+        case errors.InvalidRecord():
+            return {RECORD_HEADER: str(error.index)}
+        case _:
+            return {}
 
 
 def explain(error: Exception) -> tuple[int, Problem]:
@@ -114,9 +128,7 @@ def _sentence(issue: Mapping[str, Any]) -> str:
         return f"{path} is required." if path != "body" else "A JSON body is required."
     if issue["type"] == "extra_forbidden":
         return f"{path} is not a known field."
-    if issue["type"] == "value_error":
-        return f"{path} {issue['msg'].removeprefix('Value error, ')}."
-    return f"{path}: {issue['msg']}."
+    return issue_sentence(path, issue)
 
 
 def _path(location: Sequence[str | int]) -> str:

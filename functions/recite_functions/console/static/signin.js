@@ -25,7 +25,7 @@ function cleanKey(pasted) {
 function whyUnknown(key, error) {
   const odd = key.match(/[^ -~]/u)?.[0];
   if (odd) return `The server does not know this key. It has “${odd}” in it, which no issued key has. Copy it again.`;
-  if (error.message.includes("expired")) return error.message;
+  if (error.reason === "key_expired") return error.message;
   return "The server does not know this key. Check that it is whole, and that it was not revoked or rotated.";
 }
 

@@ -9,7 +9,7 @@ from aws_lambda_powertools.utilities.parameters import GetParameterError
 from recite.api.fields import check_name
 from recite.api.v1.keys import SECRET_PREFIX
 from recite.domain.access import DEFAULT_ACCOUNT, Admin, Caller
-from recite.domain.errors import Invalid, Unauthorized, Unavailable, WrongCredential
+from recite.domain.errors import Invalid, KeyExpired, Unauthorized, Unavailable, WrongCredential
 from recite.providers.secrets_manager import read_secret
 from recite.services.runtime import Runtime
 from recite.services.settings import Settings, hash_secret, parse_keys
@@ -81,7 +81,7 @@ def _holder(runtime: Runtime, secret: str) -> Caller | None:
     hashed = hash_secret(secret)
     if secret.startswith(SECRET_PREFIX) and (key := KeyItem.find(runtime.table, by_hash(hashed))):
         if key.has_expired(runtime.clock()):
-            raise Unauthorized("This key has expired.")
+            raise KeyExpired("This key has expired.")
         return Caller(key.account, key.agent, frozenset(key.scopes), key.id, key.name, key.expires_at)
     agent = _fixed_keys(runtime.settings).get(hashed)
     return Caller(DEFAULT_ACCOUNT, agent, key_id=f"fixed:{agent}", key_name="MEM_API_KEYS") if agent else None

@@ -7,7 +7,7 @@ from typing import Any
 from recite.api.transfer.basics import BadRecord
 from recite.api.transfer.records import ImportBatch, Imported, Record
 from recite.domain.access import Caller
-from recite.domain.errors import Invalid
+from recite.domain.errors import InvalidRecord
 from recite.services.runtime import Runtime
 from recite.services.transfer.import_call import ImportCall
 from recite.services.transfer.restore_claims import restore_claims
@@ -45,7 +45,7 @@ def import_batch(runtime: Runtime, caller: Caller, batch: ImportBatch) -> Import
             outcome = restore(call, records)
         except BadRecord as error:
             place = next(place for place, record in enumerate(batch.records) if record is error.record)
-            raise Invalid(f"records[{place}]: {error}") from None
+            raise InvalidRecord(place, str(error)) from None
         total.include(outcome)
         if outcome.done < len(records) or call.out_of_time:
             break

@@ -12,10 +12,12 @@ export class ApiError extends Error {
   /**
    * @param {number} status 0 if there was no reply.
    * @param {string} message
+   * @param {string | null} [reason] The reply's Recite-Reason header.
    */
-  constructor(status, message) {
+  constructor(status, message, reason = null) {
     super(message);
     this.status = status;
+    this.reason = reason;
   }
 }
 
@@ -101,7 +103,7 @@ export async function call(method, path, { query = {}, body, version, as } = {})
   if (response.status === 401 && !as && session()?.key === caller.key) {
     signOut("The server no longer accepts your key. It may have expired, or been revoked or rotated.");
   }
-  throw new ApiError(response.status, refusal(response, reply));
+  throw new ApiError(response.status, refusal(response, reply), response.headers.get("Recite-Reason"));
 }
 
 /** @type {(path: string, query?: Record<string, unknown>) => Promise<any>} */
