@@ -2,7 +2,7 @@
 
 import pytest
 
-from recite.services.ask.evidence import search
+from recite.services.ask.search import search
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import MemoryView
 from recite.store.keys import digest
