@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from benchmarks.locomo import Conversation
-from benchmarks.peer import Peer, cited
+from benchmarks.options import Options
+from benchmarks.peer import cited
 from benchmarks.report import progress
-from benchmarks.samples import ALL, LATENCY, PRESETS, Sample, baseline_recalls, recalls
+from benchmarks.samples import ALL, LATENCY, Sample, baseline_recalls, recalls
 from benchmarks.server import Agent
+from benchmarks.stores import Store, Write, fill
 
 PEER_PROTOCOLS = ("conversations", "abstention", "extraction")
 _STATUSES = ("ready", "partial", "insufficient_evidence")
@@ -24,15 +26,11 @@ class Answer(NamedTuple):
 class Talk:
     """A conversation, written to a peer. Ask changes nothing, so protocols share the answer to a question."""
 
-    def __init__(self, agent: Agent, conversation: Conversation) -> None:
+    def __init__(self, agent: Agent, conversation: Conversation, options: Options) -> None:
         self.conversation = conversation
-        self.peer = Peer(agent, conversation.name)
-        self.turn_of: dict[str, str] = {}
+        self.options = options
+        self.peer, self.turn_of = fill(agent, _store(conversation), options.stores)
         self._answers: dict[tuple[str, str], Answer] = {}
-        for session in progress(conversation.sessions, f"{conversation.name}: sessions"):
-            messages = [{"role": "user", "name": turn.speaker, "content": turn.text} for turn in session.turns]
-            ids = self.peer.write(session.date, messages)
-            self.turn_of.update(zip(ids, (turn.id for turn in session.turns), strict=True))
 
     def ask(self, query: str, preset: str) -> Answer:
         if (query, preset) not in self._answers:
@@ -45,9 +43,9 @@ class Talk:
 
 
 def peer_protocols(
-    agent: Agent, conversation: Conversation, following: Conversation, chosen: Collection[str]
+    agent: Agent, conversation: Conversation, following: Conversation, chosen: Collection[str], options: Options
 ) -> Iterator[Sample]:
-    talk = Talk(agent, conversation)
+    talk = Talk(agent, conversation, options)
     if "conversations" in chosen:
         yield from _conversations(talk)
     if "abstention" in chosen:
@@ -56,13 +54,22 @@ def peer_protocols(
         yield from _extraction(talk)
 
 
+def _store(conversation: Conversation) -> Store:
+    writes = []
+    for number, session in enumerate(conversation.sessions, start=1):
+        messages = {turn.id: {"role": "user", "name": turn.speaker, "content": turn.text} for turn in session.turns}
+        writes.append(Write(str(number), session.date, messages))
+    return Store("locomo", conversation.name, writes, conversation.questions)
+
+
 def _conversations(talk: Talk) -> Iterator[Sample]:
-    for preset in PRESETS:
-        for question in progress(talk.conversation.questions, f"{talk.conversation.name}: ask, {preset}"):
+    asked = talk.options.asked(talk.conversation.questions)
+    for preset in talk.options.presets:
+        for question in progress(asked, f"{talk.conversation.name}: ask, {preset}"):
             answer = talk.ask(question.text, preset)
             yield from recalls("conversations", preset, question, answer.turns)
             yield Sample(LATENCY, ALL, preset, "seconds", answer.seconds)
-    yield from baseline_recalls("conversations", talk.conversation)
+    yield from baseline_recalls("conversations", talk.conversation, asked)
 
 
 def _abstention(talk: Talk, following: Conversation) -> Iterator[Sample]:
@@ -74,9 +81,9 @@ def _abstention(talk: Talk, following: Conversation) -> Iterator[Sample]:
     if following is not own:
         foreign = _about_one_speaker(following, _factual(following))
         groups["unanswerable"] = [_names(following).sub(own.speakers[0], question) for question in foreign]
-    for preset in PRESETS:
+    for preset in talk.options.presets:
         for group, questions in groups.items():
-            for question in progress(questions, f"{own.name}: {group}, {preset}"):
+            for question in progress(talk.options.asked(questions), f"{own.name}: {group}, {preset}"):
                 status = talk.ask(question, preset).status
                 yield from (Sample("abstention", group, preset, each, status == each) for each in _STATUSES)
 
@@ -94,7 +101,7 @@ def _about_one_speaker(conversation: Conversation, questions: Iterable[str]) -> 
 
 
 def _extraction(talk: Talk) -> Iterator[Sample]:
-    claimed = {talk.turn_of[message] for message in talk.peer.cited_by_claims("current", "disputed", "superseded")}
+    claimed = {talk.turn_of[message] for message in talk.peer.cited_by_claims()}
     facts = talk.conversation.facts & set(talk.turn_of.values())
     yield from (Sample("extraction", "precision", "claims", "Share", turn in facts) for turn in claimed)
     yield from (Sample("extraction", "recall", "claims", "Share", turn in claimed) for turn in facts)

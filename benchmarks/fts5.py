@@ -1,4 +1,4 @@
-"""The baseline: SQLite FTS5 with its default tokenizer, and the query's words joined by OR."""
+"""The baseline: SQLite FTS5 with its default tokenizer unless one is named, and the query's words joined by OR."""
 
 import re
 import sqlite3
@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 
 class Fts5:
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], tokenizer: str = "unicode61") -> None:
         self._db = sqlite3.connect(":memory:")
-        self._db.execute("CREATE VIRTUAL TABLE notes USING fts5(content)")
+        self._db.execute(f"CREATE VIRTUAL TABLE notes USING fts5(content, tokenize={tokenizer})")
         self._db.executemany("INSERT INTO notes (rowid, content) VALUES (?, ?)", enumerate(texts))
 
     def search(self, query: str, limit: int = 20) -> list[int]:

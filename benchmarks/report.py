@@ -14,7 +14,11 @@ def recall_at(k: int, ranked: Sequence[str], evidence: Set[str]) -> float:
 
 
 def progress(steps: Sequence[T], label: str) -> Iterable[T]:
-    return tqdm(steps, label, leave=False)
+    return tqdm(steps, label, leave=False, disable=None)  # None shows the bar on a terminal only.
+
+
+def batches(steps: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [steps[start : start + size] for start in range(0, len(steps), size)]
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -9,7 +9,6 @@ from benchmarks.fts5 import Fts5
 from benchmarks.locomo import Conversation, Question
 from benchmarks.report import print_table, recall_at
 
-PRESETS = ("efficient", "accuracy")
 BASELINE = "FTS5"
 CUTS = (5, 10, 20)
 ALL = "all"
@@ -24,16 +23,20 @@ class Sample(NamedTuple):
     value: float
 
 
+def share(table: str, group: str, system: str, observed: bool) -> Sample:
+    return Sample(table, group, system, "Share", observed)
+
+
 def recalls(table: str, system: str, question: Question, turns: Sequence[str]) -> Iterator[Sample]:
     for group in (ALL, question.category):
         for k in CUTS:
             yield Sample(table, group, system, f"Recall@{k}", recall_at(k, turns, question.evidence))
 
 
-def baseline_recalls(table: str, conversation: Conversation) -> Iterator[Sample]:
+def baseline_recalls(table: str, conversation: Conversation, questions: Iterable[Question]) -> Iterator[Sample]:
     turns = conversation.turns
     index = Fts5(turn.note for turn in turns)
-    for question in conversation.questions:
+    for question in questions:
         yield from recalls(table, BASELINE, question, [turns[position].id for position in index.search(question.text)])
 
 
@@ -53,6 +56,6 @@ def print_tables(samples: Iterable[Sample]) -> None:
 def _summary(title: str, measures: dict[str, list[float]]) -> dict[str, object]:
     first = next(iter(measures.values()))
     if title == LATENCY:
-        percentiles = quantiles(first, n=100)
+        percentiles = quantiles(first, n=100) if len(first) > 1 else first * 99
         return {"Count": len(first)} | {f"p{p}": f"{percentiles[p - 1] * 1000:.1f} ms" for p in (50, 95)}
     return {"Count": len(first)} | {measure: fmean(values) for measure, values in measures.items()}

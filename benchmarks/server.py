@@ -12,11 +12,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import click
 import httpx
 
 from recite_cli.polling import until_final
 
 _START_SECONDS = 300
+
+recite_option = click.option(
+    "--recite",
+    type=click.Path(exists=True, dir_okay=False, executable=True, resolve_path=True, path_type=Path),
+    help="The `recite` command to measure, such as an earlier release's. The default is this environment's.",
+)
 
 
 class Agent:
@@ -39,17 +46,20 @@ class Agent:
     def get(self, path: str, **parameters: str) -> Any:
         return self._client.get(path, params=parameters, headers=self._headers).raise_for_status().json()
 
+    def delete(self, path: str, **parameters: str) -> None:
+        self._client.delete(path, params=parameters, headers=self._headers).raise_for_status()
+
     def recall(self, query: str, **parameters: str) -> list[int]:
         return [note["id"] for note in self.get("/mem/recall", q=query, **parameters)["results"]]
 
 
 @contextmanager
-def serve(agents: Sequence[str], folder: Path | None = None) -> Iterator[dict[str, Agent]]:
+def serve(agents: Sequence[str], folder: Path | None = None, recite: Path | None = None) -> Iterator[dict[str, Agent]]:
     port = _free_port()
     environment = os.environ | {"MEM_API_KEYS": ",".join(f"{_key(name)}:{name}" for name in agents)}
     with TemporaryDirectory() as data, httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
         client.timeout = httpx.Timeout(60)
-        command = [str(Path(sys.executable).with_name("recite")), "serve", "--port", str(port)]
+        command = [str(recite or Path(sys.executable).with_name("recite")), "serve", "--port", str(port)]
         command += ["--data", str(folder or data)]
         log = Path(data, "server.log")
         with (
@@ -62,6 +72,16 @@ def serve(agents: Sequence[str], folder: Path | None = None) -> Iterator[dict[st
                 yield {name: Agent(client, name, server.pid) for name in agents}
             finally:
                 server.terminate()
+
+
+def cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else [0]
+
+
+def pin(*chosen: int) -> None:
+    """On Linux, pins the calling thread, and so each server that it starts."""
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, chosen)
 
 
 def _key(agent: str) -> str:

@@ -1,7 +1,7 @@
 """The updates protocol, on the evidence turns of LongMemEval (Wu et al., 2024; MIT)."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,10 @@ from typing import Any
 import click
 from dateutil.parser import parse
 
+from benchmarks.options import Options
 from benchmarks.peer import Peer, cited
 from benchmarks.report import progress
-from benchmarks.samples import PRESETS, Sample
+from benchmarks.samples import Sample
 from benchmarks.server import Agent
 
 _FILE = "longmemeval_evidence_turns.json"
@@ -24,7 +25,7 @@ def load_updates(data: Path) -> list[Any]:
     return [each for each in json.loads((data / _FILE).read_bytes()) if _changes(each) or _adds_up(each)]
 
 
-def updates(agent: Agent, questions: list[Any]) -> Iterator[Sample]:
+def updates(agent: Agent, questions: Sequence[Any], options: Options) -> Iterator[Sample]:
     for question in progress(questions, "updates"):
         peer = Peer(agent, question["question_id"])
         written = [
@@ -34,7 +35,7 @@ def updates(agent: Agent, questions: list[Any]) -> Iterator[Sample]:
             for session in sorted(question["evidence_sessions"], key=_date)
         ]
         if _changes(question):
-            for preset in PRESETS:
+            for preset in options.presets:
                 first = cited(peer.ask(question["question"], preset)["blocks"][:1])
                 yield Sample("updates", "later session first", preset, "Share", not set(first).isdisjoint(written[-1]))
         else:
