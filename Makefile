@@ -15,6 +15,8 @@ EMULATOR := .tools/ministack/.installed
 CLIENTS := .tools/marrowid-1.0.4/.installed .tools/marrowid-1.0.11/.installed
 TYPESCRIPT := .tools/node/.installed
 WEB_TESTS := tests/console/browser tests/docs/node
+TRAINER := .tools/training/.installed
+TORCH_VERSION := 2.13.0
 COMPILE := $(UV) pip compile --quiet --universal --no-header --no-annotate $(ARGS)
 
 run sam-local: export MEM_API_KEYS := $(MEM_API_KEYS)
@@ -23,7 +25,7 @@ export ORT_DISABLE_TELEMETRY := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: help run test test-web simulate fuzz lint format openapi bench bench-cost bench-quality lock build e2e sam-local deploy layer
+.PHONY: help run test test-web simulate fuzz lint format openapi bench bench-cost bench-quality train lock build e2e sam-local deploy layer
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -78,6 +80,9 @@ bench-cost: $(DEV) ## Compute what requests and an idle month cost on AWS (see A
 bench-quality: $(DEV) ## Measure retrieval quality (ARGS="notes --data DIR"; see ARGS=--help)
 	$(BIN)/python -m benchmarks.quality $(ARGS)
 
+train: $(TRAINER) ## Train, calibrate and export the reader (see ARGS=--help)
+	.tools/training/bin/python -m training $(ARGS)
+
 lock: $(UV) ## Pin dependencies in requirements/ (ARGS=--upgrade moves the pins)
 	$(COMPILE) --python-version 3.11 pyproject.toml --group dev -o requirements/dev.txt
 	$(COMPILE) --python-version 3.11 --group sam -o requirements/sam.txt
@@ -122,6 +127,13 @@ $(DEV): pyproject.toml requirements/dev.txt | .venv/pyvenv.cfg $(UV)
 
 $(SAM) $(EMULATOR): .tools/%/.installed: requirements/%.txt | .tools/%/pyvenv.cfg $(UV)
 	$(UV) pip sync --quiet --compile-bytecode --python $(@D) $<
+	@touch $@
+
+# torch is for training alone. pip installs it, so that a pip setting can choose a CPU build.
+$(TRAINER): pyproject.toml requirements/dev.txt | $(UV)
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet torch==$(TORCH_VERSION)
+	$(UV) pip install --quiet --python $(@D) -r requirements/dev.txt -e .
 	@touch $@
 
 # Marrow's client is proprietary, and only tests/clients runs it. Each version has a folder, and uses .venv's httpx.

@@ -60,10 +60,12 @@ def latin_only(text: str) -> str:
 
 
 def is_readable(text: str) -> bool:
-    """The model finds any two texts alike that share a script it was not trained on, or that have no letters.
+    """The model finds any two texts alike that share a script it was not trained on, or that have no letters."""
+    return latin_lead(text) > 0
 
-    Letters are counted in bytes, since a character of a dense script says as much as several Latin ones.
-    """
+
+def latin_lead(text: str) -> int:
+    """Latin letters less all others. They are counted in bytes, since one of a dense script says as much as several."""
     text = unicodedata.normalize("NFKC", text)
     latin, other = (len("".join(letters.findall(text)).encode()) for letters in (_LATIN, _OTHER_LETTERS))
-    return latin > other
+    return latin - other

@@ -1,0 +1,1 @@
+"""Builds the reader's model from its published base and the adapter that `training/` made."""

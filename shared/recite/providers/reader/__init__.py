@@ -1,0 +1,1 @@
+"""The reader: the one small model that judges what text means. `training/` makes it."""

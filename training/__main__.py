@@ -1,0 +1,89 @@
+"""Train the reader, calibrate it, and write the adapter and its calibration into the source tree."""
+
+import hashlib
+import json
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+import torch
+from huggingface_hub import hf_hub_download
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
+from tokenizers import Tokenizer
+
+from recite.providers.embedder import load_embedder
+from recite.providers.model_files import MODEL_FILE, TOKENIZER_FILE
+from recite.providers.reader.deberta import Deberta
+from recite.providers.reader.port import CALIBRATION_FILE, NEIGHBOURS_FILE
+from recite_local.models import READER_BASE, ensure_models
+from recite_local.reader.base import load_base, prune_tokenizer
+from recite_local.reader.graph import ADAPTER_FILE, convert
+from training.calibrate import Calibrator
+from training.examples import Embed, examples
+from training.fit import LEARNING_RATE, fit
+from training.neighbours import fit_neighbours
+from training.network import Network
+from training.targets import encoded
+
+
+@click.command(help=__doc__)
+@click.option(
+    "--work",
+    default=".tools/reader",
+    show_default=True,
+    type=click.Path(path_type=Path),
+    help="Holds the checkpoint, from which a run resumes, and errors.txt.",
+)
+@click.option("--epochs", default=4, show_default=True, help="0 only calibrates the adapter that --start names.")
+@click.option("--start", type=click.Path(exists=True, path_type=Path), help="Go on from this adapter.")
+@click.option("--rate", default=LEARNING_RATE, show_default=True, help="The highest learning rate.")
+def main(work: Path, epochs: int, start: Path | None, rate: float) -> None:
+    work.mkdir(parents=True, exist_ok=True)
+    repository, revision = READER_BASE
+    weights, published = (
+        Path(hf_hub_download(repository, name, revision=revision)) for name in ("model.safetensors", TOKENIZER_FILE)
+    )
+    prune_tokenizer(published, work / TOKENIZER_FILE)
+    tokenizer, embed = Tokenizer.from_file(str(work / TOKENIZER_FILE)), _embedding()
+    data = examples(embed)
+    print("examples:", dict(sorted(Counter(f"{each.task} {each.source}" for each in data).items())), flush=True)
+
+    torch.manual_seed(0)
+    network = Network(load_base(weights))
+    if start:
+        network.load(load_file(start))
+    training = [(each.task, encoded(tokenizer, each)) for each in data if not each.held_out]
+    fit(network, training, epochs, work / "checkpoint.pt", rate)
+    adapter = work / ADAPTER_FILE.name
+    save_file({name: values.detach().half().numpy() for name, values in network.adapter.items()}, adapter)
+
+    convert(weights, work / MODEL_FILE, adapter)
+    calibrator = Calibrator(Deberta(work / MODEL_FILE, work / TOKENIZER_FILE), [each for each in data if each.held_out])
+    matrix, likeness = fit_neighbours(data, embed)
+    bars = {name: round(bar, 4) for name, bar in (calibrator.bars() | likeness).items()}
+    (work / "errors.txt").write_text("".join(f"{line!r}\n" for line in calibrator.errors), encoding="utf-8")
+
+    name = f"reader-{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}"
+    ADAPTER_FILE.write_bytes(adapter.read_bytes())
+    np.save(NEIGHBOURS_FILE, matrix)
+    CALIBRATION_FILE.write_text(json.dumps({"model": name, **bars}, indent=1) + "\n")
+    print(CALIBRATION_FILE.read_text())
+
+
+def _embedding() -> Embed:
+    embedder = load_embedder("minilm", ensure_models(None))
+    assert embedder is not None
+
+    @cache
+    def embed(text: str) -> NDArray[Any]:
+        return np.frombuffer(embedder.embed_query(text), np.int8) / np.float32(127)
+
+    return embed
+
+
+if __name__ == "__main__":
+    main()

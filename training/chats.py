@@ -1,0 +1,81 @@
+"""Reads the labelled chats. `data/README.md` gives their format."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import cast
+
+from recite.domain.candidates import KINDS, Kind, Span
+from recite.domain.carrying import carrying
+from training.lines import DATA
+
+CHATS_A_HELD_OUT_CHAT = 8
+_TURN = re.compile(r"(?P<role>[ua])(?:\((?P<name>[^)]+)\))?: ?(?P<text>.*)")
+_NUMBERS = r"\d+(?:, ?\d+)*"
+_MARK = re.compile(
+    rf"\{{(?P<number>\d+) (?P<kind>{'|'.join(KINDS)})(?P<links>(?: (?:same|replaces) {_NUMBERS})*)"
+    r": (?P<claim>[^{}]+)\}"
+    rf"|\[(?P<echoed>{_NUMBERS}): (?P<echo>[^\[\]{{}}]+)\]"
+)
+_LINK = re.compile(rf"(same|replaces) ({_NUMBERS})")
+_BROKEN_MARK = re.compile(r"[{\[]\d+[\w ,]*: | <- ")
+
+
+@dataclass
+class Claim:
+    number: int
+    kind: Kind
+    span: Span
+    text: str
+    carried: list[str]
+    links: dict[int, str]
+
+    @property
+    def content(self) -> str:
+        return carrying(self.carried, self.text)
+
+
+@dataclass
+class Turn:
+    from_user: bool
+    speaker: str | None
+    text: str = ""
+    claims: list[Claim] = field(default_factory=list)
+    echoes: list[tuple[int, Span]] = field(default_factory=list)
+
+
+@dataclass
+class Chat:
+    turns: list[Turn]
+    held_out: bool
+
+
+def read_chats() -> Iterator[Chat]:
+    for file in sorted((DATA / "chats").glob("*.txt")):
+        for number, block in enumerate(re.split(r"(?m)^===.*$", file.read_text(encoding="utf-8"))):
+            lines = [line for line in block.splitlines() if line.strip() and not line.startswith("#")]
+            if lines:
+                held_out = zlib.crc32(f"{file.name} {number}".encode()) % CHATS_A_HELD_OUT_CHAT == 0
+                yield Chat([read_turn(line) for line in lines], held_out)
+
+
+def read_turn(line: str) -> Turn:
+    parts = _TURN.fullmatch(line)
+    if parts is None:
+        raise ValueError(f"Not a turn: {line}")
+    turn, marked, at = Turn(parts["role"] == "u", parts["name"]), parts["text"].replace("\\n", "\n"), 0
+    for mark in _MARK.finditer(marked):
+        turn.text += marked[at : mark.start()]
+        words, *carried = (mark["claim"] or mark["echo"]).split(" <- ")
+        span, at = (len(turn.text), len(turn.text) + len(words)), mark.end()
+        turn.text += words
+        if mark["claim"]:
+            links = {int(each): how for how, numbers in _LINK.findall(mark["links"]) for each in numbers.split(",")}
+            turn.claims.append(Claim(int(mark["number"]), cast(Kind, mark["kind"]), span, words, carried, links))
+        else:
+            turn.echoes += ((int(each), span) for each in mark["echoed"].split(","))
+    turn.text += marked[at:]
+    if _BROKEN_MARK.search(turn.text):
+        raise ValueError(f"A mark is broken: {line}")
+    return turn
