@@ -358,6 +358,22 @@ Resources:
     Metadata:
       BuildMethod: makefile
 
+  RerankerLayer:
+    Type: AWS::Serverless::LayerVersion
+    Properties:
+      ContentUri: infra/
+      RetentionPolicy: Delete
+    Metadata:
+      BuildMethod: makefile
+
+  ReaderLayer:
+    Type: AWS::Serverless::LayerVersion
+    Properties:
+      ContentUri: infra/
+      RetentionPolicy: Delete
+    Metadata:
+      BuildMethod: makefile
+
   DocumentsLayer:
     Type: AWS::Serverless::LayerVersion
     Properties:
@@ -388,7 +404,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: recite_functions.mem.recall.handler
-      Layers: [!Ref CoreLayer, !Ref SearchLayer]
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref RerankerLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy]
       Events:
         Root: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: /mem/recall } }
@@ -487,7 +503,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: recite_functions.v1.claims.handler
-      Layers: [!Ref CoreLayer, !Ref SearchLayer]
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref ReaderLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy]
       Events:
         Claims:
@@ -504,7 +520,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: recite_functions.v1.context.handler
-      Layers: [!Ref CoreLayer, !Ref SearchLayer]
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref RerankerLayer, !Ref ReaderLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy]
       Events:
         Ask:
@@ -530,7 +546,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: recite_functions.v1.transfer.handler
-      Layers: [!Ref CoreLayer, !Ref SearchLayer]
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref ReaderLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy, !Ref BlobsPolicy]
       Events:
         Export: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: /v1/export } }
@@ -553,7 +569,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: recite_functions.v1.query.handler
-      Layers: [!Ref CoreLayer, !Ref SearchLayer]
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref RerankerLayer, !Ref ReaderLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy]
       Events:
         Root: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: /v1/query } }
@@ -590,7 +606,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       Handler: recite_functions.mcp.endpoint.handler
-      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref McpLayer]
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref RerankerLayer, !Ref ReaderLayer, !Ref McpLayer]
       Policies:
         - !Ref ReadPolicy
         - !Ref WritePolicy
@@ -663,7 +679,7 @@ Resources:
           RECITE_LLM_KEY_SECRET: !If [HasLlmKey, !Ref LlmKeySecret, ""]
       # A long job hands itself on through the queue, and Lambda would stop that as a loop after 16 turns.
       RecursiveLoop: Allow
-      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref DocumentsLayer]
+      Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref ReaderLayer, !Ref DocumentsLayer]
       Role: !GetAtt JobsRole.Arn
       Events:
         Jobs:

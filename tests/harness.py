@@ -18,7 +18,7 @@ from recite_local.backends import BucketOnDemand, open_folder
 from recite_local.delivery import Message, deliver
 from recite_local.gateway import Gateway
 from recite_local.invocation import invoke
-from recite_local.models import ensure_models
+from recite_local.models import ensure_models, ensure_reader
 from recite_local.payload import Request
 from recite_local.sqlite_table import SqliteTable
 from recite_local.template import load
@@ -29,8 +29,9 @@ ADMIN_KEY = "admin-key"
 
 @cache
 def models_folder() -> Path:
-    chosen = os.environ.get("RECITE_MODELS")
-    return ensure_models(Path(chosen) if chosen else None)
+    """One folder with all three models: RECITE_MODELS, or the cache if that lacks the reader."""
+    chosen = Path(os.environ["RECITE_MODELS"]) if os.environ.get("RECITE_MODELS") else None
+    return ensure_models(chosen if ensure_reader(chosen) == chosen else None)
 
 
 def environment(**overrides: str | None) -> dict[str, str]:

@@ -12,7 +12,7 @@ MARKER = "zebrafinch"
 
 
 def erase_a_large_peer(deployment):
-    first, second = (deployment.instance(RECITE_EMBEDDER="none") for _ in range(2))
+    first, second = (deployment.instance(RECITE_EMBEDDER="none", RECITE_READER="none") for _ in range(2))
     client = first.client("alice-key")
     sam, kim = Peer(client, "sam"), Peer(client, "kim")
     kim.say("My dog is called Pip.")

@@ -97,7 +97,7 @@ class Stack:
             settings = replace(plain.settings, admin_key=hash_secret(_ADMIN_KEY))
             table, blobs = MeteredTable(plain.table, self.meter), MeteredBlobs(plain.blobs, self.meter)
             runtime = self._runtimes[function] = Runtime(settings, table, self._queue, blobs=blobs)
-            runtime.embedder, runtime.reranker = plain.embedder, plain.reranker
+            runtime.embedder, runtime.reranker, runtime.reader = plain.embedder, plain.reranker, plain.reader
         return self._runtimes[function]
 
     @contextmanager

@@ -16,6 +16,7 @@ from recite_local import folder_blobs, sqlite_table
 from recite_local.payload import event_of
 from recite_local.routing import Router
 from recite_local.template import load
+from recite_tooling.built_models import merge_models
 from recite_tooling.offline import offline_environment
 from recite_tooling.paths import LAMBDA_PYTHON
 
@@ -31,13 +32,14 @@ def cold_start(build: Path, folder: Path, call: Call) -> tuple[float, float]:
         Path(adapters, "recite_local").mkdir()
         for module in (folder_blobs, sqlite_table):
             shutil.copy(str(module.__file__), Path(adapters, "recite_local"))
-        path = [build / route.function, build / "CoreLayer/python", build / "SearchLayer/python", adapters]
+        layers = [build / layer["Ref"] for layer in load().resources[route.function]["Properties"]["Layers"]]
+        path = [build / route.function, *(layer / "python" for layer in layers), adapters]
         inherited = {name: value for name, value in offline_environment().items() if not name.startswith("RECITE_")}
         environment = inherited | {
             "PYTHONPATH": os.pathsep.join(map(str, path)),
             "MEM_API_KEYS": f"{KEY}:{NAME}",
             "RECITE_TABLE": "unused",
-            "RECITE_MODELS": str(build / "SearchLayer/models"),
+            "RECITE_MODELS": str(merge_models(Path(adapters, "models"), layers)),
         }
         # -B: a function cannot write bytecode. -S and -P: nothing is found outside the path above.
         command = [str(LAMBDA_PYTHON), "-BSP", first_answer.__file__, load().functions[route.function], str(folder)]

@@ -5,7 +5,6 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -31,7 +30,7 @@ from recite.store.memory_items import memory
 from recite.text.passages import passages
 from recite_local.backends import open_folder, open_sqlite
 from recite_local.memory_queue import MemoryQueue
-from recite_local.models import ensure_models
+from recite_local.models import with_models
 from recite_tooling.paths import TOOLS
 
 NAME = "bench"
@@ -67,7 +66,7 @@ class PooledEmbedder:
 
 @contextmanager
 def opened(folder: Path) -> Iterator[Runtime]:
-    settings = replace(Settings.from_env({}), models=ensure_models(None))
+    settings = with_models(Settings.from_env({}))
     with closing(open_sqlite(folder)) as table:
         yield Runtime(settings, table, MemoryQueue(), blobs=open_folder(folder))
 

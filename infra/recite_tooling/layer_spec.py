@@ -10,12 +10,12 @@ SPEC_FILE = ROOT / "infra" / "layers.toml"
 
 @dataclass(frozen=True)
 class Layer:
-    libraries: list[str]
+    libraries: list[str] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
     on_top_of: list[str] = field(default_factory=list)
     aws_services: list[str] = field(default_factory=list)
     prune: list[str] = field(default_factory=list)
-    models: bool = False
+    models: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

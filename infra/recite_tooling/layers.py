@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from recite_local.models import copy_models
 from recite_tooling.layer_spec import SPEC_FILE, Layer, LayerSpec, load_spec
 from recite_tooling.paths import LAMBDA_PYTHON, PINS, ROOT, TOOLS, UV
 
@@ -16,7 +17,7 @@ MACHINES = {"x86_64": "x86_64", "arm64": "aarch64"}
 MACHINE = MACHINES[os.environ.get(ARCHITECTURE_VARIABLE, "x86_64")]
 # Lambda's Python 3.12 runs on Amazon Linux 2023, which has glibc 2.34.
 FOR_LAMBDA = [f"--python={LAMBDA_PYTHON}", f"--python-platform={MACHINE}-manylinux_2_34", "--only-binary=:all:"]
-NEVER_IMPORTED = ["bin", "include", "**/*.pyi", "**/*.c", "**/*.h"]
+NEVER_IMPORTED = ["bin", "include", "**/*.pyi", "**/*.c", "**/*.h", "**/*.pxd"]
 
 
 def build_layer(name: str, target: Path) -> None:
@@ -24,13 +25,13 @@ def build_layer(name: str, target: Path) -> None:
     if name not in spec.layers:
         sys.exit(f"template.yaml has a layer {name}, but {SPEC_FILE} has no [layers.{name}].")
     layer, packages = spec.layers[name], target / "python"
-    shutil.copytree(_cached_libraries(name, spec), packages, dirs_exist_ok=True)
+    if layer.libraries:
+        shutil.copytree(_cached_libraries(name, spec), packages, dirs_exist_ok=True)
     for source in layer.sources:
         package = packages / Path(source).name
         shutil.copytree(ROOT / source, package, ignore=shutil.ignore_patterns("__pycache__"))
         _compile(package, deployed_at=f"/opt/python/{package.name}")
-    if layer.models:
-        subprocess.run([Path(sys.executable).with_name("recite"), "models", target / "models"], check=True)
+    copy_models(target / "models", layer.models)
 
 
 def _cached_libraries(name: str, spec: LayerSpec) -> Path:

@@ -15,6 +15,7 @@ import yaml
 
 from recite_local.provision import provision
 from recite_tooling import docker
+from recite_tooling.built_models import merge_models
 from recite_tooling.emulator import emulator
 from recite_tooling.offline import offline_environment
 from recite_tooling.paths import BUILD
@@ -34,13 +35,14 @@ def storage(address: docker.HostAddress) -> Iterator[tuple[str, dict[str, str]]]
 @contextmanager
 def worker(endpoint: str, variables: dict[str, str]) -> Iterator[None]:
     """`sam local start-api` has no SQS trigger, so `recite worker` runs the jobs, on this machine."""
-    ours = {"AWS_ENDPOINT_URL": endpoint, "RECITE_MODELS": str(BUILD / "SearchLayer" / "models")}
     command = [str(Path(sys.executable).with_name("recite")), "worker"]
-    with subprocess.Popen(command, env=offline_environment(endpoint) | variables | ours) as process:
-        try:
-            yield
-        finally:
-            process.terminate()
+    with tempfile.TemporaryDirectory() as folder:
+        ours = {"AWS_ENDPOINT_URL": endpoint, "RECITE_MODELS": str(merge_models(Path(folder, "models")))}
+        with subprocess.Popen(command, env=offline_environment(endpoint) | variables | ours) as process:
+            try:
+                yield
+            finally:
+                process.terminate()
 
 
 @contextmanager

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from recite.domain.reconcile import Mention, Stance, clash, reconcile
+from recite.domain.mentions import Mention, Stance
+from recite.domain.reconcile import clash, reconcile
 
 
 def mention(number, said_at, write, place, negated):
@@ -55,3 +56,26 @@ def test_writes_arriving_in_any_order_give_the_models_claims_and_keep_their_ids(
             for run in runs
         }
         assert outcome == expected(told)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_links_decide_as_the_same_values_in_one_group_would(seed):
+    rng, plain = random.Random(seed), Stance(frozenset(), False)
+    for _ in range(100):
+        grouped = sorted(each for each in story(rng) if not each.stance.negated and len(each.stance.value) == 1)
+        linked = [
+            own._replace(
+                group=own.key,
+                stance=plain,
+                links=tuple(
+                    (each.key, "same" if each.stance == own.stance else "replaces") for each in grouped[:place]
+                ),
+            )
+            for place, own in enumerate(grouped)
+        ]
+        runs = reconcile(rng.sample(linked, len(linked)), frozen=())
+        ended = {
+            (frozenset(each.key for each in run.mentions), run.state, run.ended_by and run.ended_by.said_at)
+            for run in runs
+        }
+        assert ended == expected(grouped)

@@ -11,6 +11,7 @@ from pathlib import Path
 import boto3
 import httpx
 
+from recite_tooling.built_models import merge_models
 from recite_tooling.deploy import hand_over
 from recite_tooling.emulator import emulator
 from recite_tooling.offline import ACCESS_KEY, REGION, SECRET_KEY
@@ -64,14 +65,14 @@ def deployed(folder: Path) -> Iterator[Stack]:
     try:
         with emulator(folder, enforce_iam=True) as endpoint:
             stack = Stack(endpoint, keys={"agent": "secret", "other": "other-secret", "alice": "alice-key"})
-            _deploy(stack)
+            _deploy(stack, folder)
             yield stack
     finally:
         for scratch in filter(Path.is_dir, folder.iterdir()):
             shutil.rmtree(scratch)
 
 
-def _deploy(stack: Stack) -> None:
+def _deploy(stack: Stack, folder: Path) -> None:
     stack.client("s3").create_bucket(Bucket="artifacts")
     keys = ",".join(f"{secret}:{agent}" for agent, secret in stack.keys.items())
     # --resolve-s3 would deploy a second stack first, only to get a bucket.
@@ -80,7 +81,7 @@ def _deploy(stack: Stack) -> None:
     options += ["RateLimit=0", "UrlAllow=127.0.0.1"]
     assert sam("deploy", *options, endpoint=stack.endpoint) == 0
     _add_routes(stack)
-    _point_at_models(stack)
+    _point_at_models(stack, folder / "models")
     # The bucket's policy only refuses plain HTTP, which is what the emulator speaks here. The roles still apply.
     stack.client("s3").delete_bucket_policy(Bucket=stack.ids["Bucket"])
     stack.greeting = stack.hand_over()
@@ -107,14 +108,14 @@ def _add_routes(stack: Stack) -> None:
             gateway.create_route(ApiId=api, RouteKey=key, Target=f"integrations/{target['IntegrationId']}")
 
 
-def _point_at_models(stack: Stack) -> None:
-    """The emulator has no /opt, so the template's path to the models is moved into the built layer."""
+def _point_at_models(stack: Stack, folder: Path) -> None:
+    """The emulator has no /opt, so each function is pointed at a folder with the models of its own layers."""
     functions = stack.client("lambda")
     for function in FUNCTIONS:
         name = stack.ids[function]
         variables = functions.get_function_configuration(FunctionName=name)["Environment"]["Variables"]
-        for layer in folders_of(function)[1]:
-            models = layer / variables["RECITE_MODELS"].removeprefix("/opt/")
-            if models.is_dir():
-                moved = variables | {"RECITE_MODELS": str(models)}
-                functions.update_function_configuration(FunctionName=name, Environment={"Variables": moved})
+        assert variables["RECITE_MODELS"] == "/opt/models"
+        models = merge_models(folder / function, folders_of(function)[1])
+        if any(models.iterdir()):
+            moved = variables | {"RECITE_MODELS": str(models)}
+            functions.update_function_configuration(FunctionName=name, Environment={"Variables": moved})

@@ -3,6 +3,7 @@ import subprocess
 import pytest
 
 from recite_local.template import load
+from recite_tooling.built_models import merge_models
 from recite_tooling.offline import offline_environment
 from recite_tooling.paths import LAMBDA_PYTHON
 from recite_tooling.sam import sam
@@ -48,3 +49,28 @@ def test_libraries_that_handlers_load_late_survive_pruning(tmp_path):
         "for service in ('dynamodb', 's3', 'secretsmanager', 'sqs'): boto3.client(service)"
     )
     run_from_build("RecallFunction", code, tmp_path)
+
+
+INFERENCES = {
+    "SearchLayer": """
+from recite.providers.embedder import load_embedder
+assert any(load_embedder("minilm", models).embed("I live in Porto"))
+""",
+    "RerankerLayer": """
+from recite.providers.reranker import load_reranker
+near, far = load_reranker(models).score("Where do I live?", ["I live in Porto", "The car needs tyres"])
+assert near > far
+""",
+    "ReaderLayer": """
+from recite.providers.reader.loading import load_reader
+assert 0 <= load_reader(models).change("I live in Porto", "I moved to Lisbon").replaces <= 1
+assert len(load_reader(models).towards_earlier(bytes([6]) * 384)) == 384
+""",
+}
+
+
+@pytest.mark.parametrize("function", ["JobsFunction", "McpFunction"])
+def test_the_models_of_a_function_run_from_the_build_alone(function, tmp_path):
+    layers = folders_of(function)[1]
+    code = f"import pathlib; models = pathlib.Path({str(merge_models(tmp_path / 'models', layers))!r})"
+    run_from_build(function, code + "".join(INFERENCES.get(layer.name, "") for layer in layers), tmp_path)

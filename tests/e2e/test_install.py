@@ -7,9 +7,10 @@ import sys
 import httpx
 import pytest
 
+from recite_tooling.built_models import merge_models
 from recite_tooling.emulator import free_port, wait_for_port
 from recite_tooling.offline import offline_environment
-from recite_tooling.paths import BUILD, PINS, ROOT, UV
+from recite_tooling.paths import PINS, ROOT, UV
 from tests.e2e.scenario import expect_cited_answer, say, store_and_recall
 
 
@@ -40,7 +41,7 @@ def test_an_installed_copy_stores_and_recalls(source, tmp_path):
     install = [UV, "pip", "install", "--quiet", "--python", venv, "--constraints", PINS, requirement]
     subprocess.run(install, cwd=tmp_path, check=True)
 
-    settings = {"MEM_API_KEYS": "secret:agent", "RECITE_MODELS": str(BUILD / "SearchLayer" / "models")}
+    settings = {"MEM_API_KEYS": "secret:agent", "RECITE_MODELS": str(merge_models(tmp_path / "models"))}
     environment = offline_environment() | settings | {"PYTHONPATH": ""}
     command = [venv / "bin" / "recite", "serve", "--port", str(port), "--data", tmp_path / "data"]
     with log.open("wb") as output:

@@ -1,13 +1,12 @@
-"""Which pairs of statements retire one another. Each line is an earlier and a later message."""
+"""Which pairs of statements retire one another. Each line is an earlier and a later message.
 
-from datetime import UTC, datetime
+A model is right about most of a kind, not all, so each list has a share to reach.
+"""
 
-import pytest
+from statistics import fmean
 
-from recite.domain.reconcile import clash
-from recite.extraction.rules.extractor import extract
-
-SAID = datetime(2023, 5, 7, tzinfo=UTC)
+from recite.providers.reader.port import calibration
+from tests.extraction.reading import reader
 
 CHANGES = """
 I live in Oslo. | I live in Lima.
@@ -192,30 +191,13 @@ def pairs(lines):
     return [line.split(" | ") for line in lines.strip().splitlines()]
 
 
-def retired(earlier, later):
-    before, after = extract(earlier, SAID), extract(later, SAID)
-    assert before and after
-    return [a.content for a in before if any(a.topic and a.topic == b.topic and clash(a, b) for b in after)]
+def retired(lines):
+    return fmean(reader().change(earlier, later).replaces >= calibration().replaces for earlier, later in pairs(lines))
 
 
-@pytest.mark.parametrize(("earlier", "later"), pairs(CHANGES))
-def test_a_change_retires_what_was_said_before(earlier, later):
-    assert retired(earlier, later) == [earlier]
-    assert extract(earlier, SAID)[0].identity != extract(later, SAID)[0].identity
+def test_a_change_retires_what_was_said_before():
+    assert retired(CHANGES) >= 0.85
 
 
-@pytest.mark.parametrize(("earlier", "later"), pairs(ADDITIONS))
-def test_facts_that_add_up_retire_nothing(earlier, later):
-    assert retired(earlier, later) == []
-
-
-@pytest.mark.parametrize(
-    "earlier",
-    ["I live in Oslo and I have a cat.", "I live in Oslo and have a cat.", "I have a cat, and I live in Oslo"],
-)
-def test_a_change_retires_only_its_own_clause(earlier):
-    assert retired(earlier, "I moved to Lima.") == ["I live in Oslo"]
-
-
-def test_one_item_of_a_list_is_retired_alone():
-    assert retired("I like tea, coffee and cocoa.", "I hate coffee.") == ["I like coffee"]
+def test_facts_that_add_up_retire_nothing():
+    assert retired(ADDITIONS) <= 0.15

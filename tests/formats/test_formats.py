@@ -131,6 +131,18 @@ def assert_writable(alice, facts):
     assert any("Globex" in content for content in contents(sam.claims(state="superseded")))
 
 
+def test_a_reindex_adds_kinds_and_echoes_and_changes_no_claim(opened):
+    sam, states = Peer(opened.client("alice-key"), "sam"), ["current", "superseded", "disputed", "withdrawn"]
+    before = sam.claims(state=states)
+    sam.wait(ok(sam.client.post(f"{W}/reindex"), 202))
+    after = sam.claims(state=states)
+    assert [each | {"categories": None} for each in after] == [each | {"categories": None} for each in before]
+    assert {each["categories"][0] for each in after} >= {"identity", "constraint"}
+    passages = [row for row in stored_rows(opened) if "sentences" in row and "message_id" in row]
+    assert {row["linked"]["BOOL"] for row in passages if not row["held"]["BOOL"]} == {True}
+    assert "peanut" not in served(sam.ask("Am I allergic to peanuts?"))
+
+
 def descendants(kind):
     return {each for child in kind.__subclasses__() for each in (child, *descendants(child))}
 

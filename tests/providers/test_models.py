@@ -1,5 +1,6 @@
 import os
 import shutil
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from recite.providers.embedder import load_embedder
 from recite.providers.model_files import MINILM, MODEL_FILE, MS_MARCO, TOKENIZER_FILE, model_file
 from recite.search.index import Index
 from recite.search.relevance import Query, relevance
-from recite_local import conversion, models
+from recite_local import models
 
 FIX = r"RECITE_MODELS.*RECITE_EMBEDDER=none"
 NOTES = [
@@ -92,7 +93,7 @@ def test_a_folder_in_the_hubs_layout_is_accepted_and_copied_flat(folder, tmp_pat
         (tmp_path / MINILM / file.path).write_text(file.name)
     monkeypatch.setattr(models, "_cached", lambda file: model_file(folder, file.model, file.name))
     monkeypatch.setenv("RECITE_MODELS", str(tmp_path))
-    models.copy_models(tmp_path / "layer")
+    models.copy_models(tmp_path / "layer", ["embedder"])
     assert (tmp_path / "layer" / MINILM / MODEL_FILE).read_text() == MODEL_FILE
 
 
@@ -102,7 +103,7 @@ def test_a_folder_without_the_reranker_names_the_command_that_completes_it(folde
         models.ensure_models(tmp_path)
     monkeypatch.setenv("RECITE_MODELS", str(tmp_path))
     monkeypatch.setattr(models, "_cached", lambda file: model_file(folder, file.model, file.name))
-    models.copy_models(tmp_path)
+    models.copy_models(tmp_path, ["embedder", "reranker"])
     assert models.ensure_models(tmp_path) == tmp_path
 
 
@@ -117,10 +118,11 @@ def test_weights_are_converted_once_and_again_if_the_result_is_damaged(empty_cac
         Path(local_dir, path).write_bytes(b"weights")
         return Path(local_dir, path)
 
-    weights = models.HubFile(MS_MARCO, "owner/name", "main", "model.safetensors", sha256(b"weights").hexdigest())
+    weights = models.HubFile(
+        MS_MARCO, "owner/name", "main", "model.safetensors", sha256(b"weights").hexdigest(), convert
+    )
     monkeypatch.setattr(models, "FILES", (weights,))
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    monkeypatch.setattr(conversion, "convert", convert)
     for _ in range(2):
         models.ensure_models(None)
     assert converted == [b"weights"]
@@ -149,3 +151,22 @@ def test_a_download_with_the_wrong_checksum_is_not_kept(empty_cache, monkeypatch
     with pytest.raises(Misconfigured, match=f"SHA-256.*\n.*{FIX}"):
         models.ensure_models(None)
     assert list((empty_cache / MINILM).iterdir()) == []
+
+
+def test_the_reader_is_built_once_and_again_for_a_new_adapter(empty_cache, monkeypatch):
+    fetched = []
+
+    def download(repository, path, revision, local_dir):
+        fetched.append(path)
+        Path(local_dir, path).write_bytes(b"published")
+        return Path(local_dir, path)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    stand_in = {"sha256": sha256(b"published").hexdigest(), "convert": lambda _, target: target.write_text("built")}
+    files = models.reader_files()
+    for name in ("reader-a", "reader-a", "reader-b"):
+        renamed = [replace(file, model=name, **stand_in) for file in files]
+        monkeypatch.setattr(models, "reader_files", renamed.copy)
+        assert models.ensure_reader(None) == empty_cache
+        assert {(empty_cache / name / file).read_text() for file in (MODEL_FILE, TOKENIZER_FILE)} == {"built"}
+    assert fetched == ["model.safetensors", TOKENIZER_FILE] * 2

@@ -37,6 +37,10 @@ def user(content, **fields):
     return {"role": "user", "content": content, **fields}
 
 
+def assistant(content):
+    return {"role": "assistant", "content": content}
+
+
 def contents(items):
     return [item["content"] for item in items]
 

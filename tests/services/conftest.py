@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from recite.extraction.rules import extractor
+from recite.extraction import statements
 from recite_local.sqlite_table import SqliteTable
 from tests.e2e.on_stack import Tenant
 from tests.harness import Deployment
@@ -27,12 +27,12 @@ def lite(request, tmp_path):
 @pytest.fixture
 def broken_extractor(monkeypatch):
     """The extractor raises on any message with the word "kaboom", until the test calls what this gives."""
-    extract = extractor.extract
+    extract = statements.extract
 
-    def fragile(*args, **kwargs):
-        if "kaboom" in repr((args, kwargs)):
+    def fragile(*args):
+        if "kaboom" in args[1].text:
             raise ValueError("kaboom")
-        return extract(*args, **kwargs)
+        return extract(*args)
 
-    monkeypatch.setattr(extractor, "extract", fragile)
-    return lambda: monkeypatch.setattr(extractor, "extract", extract)
+    monkeypatch.setattr(statements, "extract", fragile)
+    return lambda: monkeypatch.setattr(statements, "extract", extract)

@@ -26,7 +26,9 @@ def test_the_model_notices_a_table_that_forgets_its_tokens(monkeypatch):
 
 def test_sixteen_writers_on_one_pool_all_succeed(table):
     deployment = Deployment(table)
-    instances = [deployment.instance(RECITE_EMBEDDER="none", RECITE_RATE_LIMIT="0") for _ in range(8)]
+    instances = [
+        deployment.instance(RECITE_EMBEDDER="none", RECITE_READER="none", RECITE_RATE_LIMIT="0") for _ in range(8)
+    ]
     clients = [instance.client(key) for instance in instances for key in ("alice-key", "bob-key")]
     create_pool(clients[0], "team")
     written = race(16, lambda n: write(clients[n], f"Writer {n} was here", "team"))

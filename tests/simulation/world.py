@@ -97,7 +97,7 @@ class World:
     def instance(self):
         """An instance serves one invocation at a time, and one that crashes is replaced by a cold one."""
         if len(self._idle) < INSTANCES - 1 or self.random.random() < 0.01:
-            instance = self.deployment.instance(RECITE_EMBEDDER="none", RECITE_RATE_LIMIT="0")
+            instance = self.deployment.instance(RECITE_EMBEDDER="none", RECITE_READER="none", RECITE_RATE_LIMIT="0")
             instance.gateway = Gateway(instance.runtime)
         else:
             instance = self._idle.pop(self.random.randrange(len(self._idle)))

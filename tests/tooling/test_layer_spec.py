@@ -5,6 +5,7 @@ import tomllib
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from recite_local.models import files_by_role
 from recite_local.template import load
 from recite_tooling.layer_spec import load_spec
 from recite_tooling.paths import PINS, ROOT
@@ -32,3 +33,7 @@ def test_a_function_has_the_layers_that_its_layers_build_on():
     for function in template.functions:
         attached = {layer["Ref"] for layer in template.resources[function]["Properties"]["Layers"]}
         assert {base for name in attached for base in layers[name].on_top_of} <= attached, function
+
+
+def test_each_model_is_in_one_layer():
+    assert sorted(role for layer in load_spec().layers.values() for role in layer.models) == sorted(files_by_role())

@@ -67,6 +67,18 @@ def test_blobs_models_and_the_queue_are_only_for_functions_that_use_them():
             assert all(each["Resource"]["Fn::Sub"].endswith(f"/*/{folder}/*") for each in objects)
 
 
+@pytest.mark.parametrize(
+    ("layer", "users"), [("Reranker", "Context Mcp Query Recall"), ("Reader", "Claims Context Jobs Mcp Query")]
+)
+def test_a_model_goes_to_the_functions_that_run_it(layer, users):
+    having = {name for name, function in FUNCTIONS.items() if {"Ref": f"{layer}Layer"} in function["Layers"]}
+    assert having == {f"{name}Function" for name in users.split()}
+
+
+def test_no_function_has_more_than_lambdas_five_layers():
+    assert max(len(function["Layers"]) for function in FUNCTIONS.values()) <= 5
+
+
 def test_only_the_admin_function_reads_the_admin_secret():
     assert [name for name, each in FUNCTIONS.items() if "AdminSecret" in str(statements(each))] == ["AdminFunction"]
 

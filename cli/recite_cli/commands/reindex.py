@@ -5,7 +5,7 @@ from recite_cli.display.text import printable
 
 @click.command(short_help="Embed memory again after a change of model.")
 def reindex() -> None:
-    """Embed an account's memory again after a change of RECITE_EMBEDDER.
+    """Embed an account's memory again after a change of RECITE_EMBEDDER, and give old claims their kinds and echoes.
 
     It acts on the server at RECITE_URL, for the account of RECITE_API_KEY. Memory stays in use meanwhile.
     """

@@ -1,7 +1,6 @@
 import os
 import signal
 from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -42,7 +41,7 @@ def serve(host: str, port: int, data: Path, backend: str) -> None:
     from recite_local.gateway import Gateway
     from recite_local.listener import bind, listen
     from recite_local.memory_queue import MemoryQueue
-    from recite_local.models import ensure_models
+    from recite_local.models import with_models
     from recite_local.pump import pumping
 
     settings = Settings.from_env(os.environ)
@@ -57,11 +56,10 @@ def serve(host: str, port: int, data: Path, backend: str) -> None:
         else:
             table, name = backends.open_dynamodb(settings.table)
             blobs, place = backends.open_s3(settings.bucket), f"the DynamoDB table {name}"
-        if settings.embedder != "none":
-            settings = replace(settings, models=ensure_models(settings.models))
+        settings = with_models(settings)
         queue = MemoryQueue()
         runtime = Runtime(settings, table, queue, blobs=blobs)
-        # Both models load here, so that a bad one stops the start and no request waits for them.
+        # The search models load here, so that a bad one stops the start and no request waits for them.
         recall = "by keyword and meaning" if runtime.embedder and runtime.reranker else "by keyword only"
         gateway = Gateway(runtime)
 

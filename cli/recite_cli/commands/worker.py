@@ -2,7 +2,6 @@ import os
 import signal
 import threading
 from contextlib import suppress
-from dataclasses import replace
 
 import click
 
@@ -18,14 +17,13 @@ def worker() -> None:
     from recite.services.settings import Settings
     from recite.store.queue import SqsQueue
     from recite_local import backends
-    from recite_local.models import ensure_models
+    from recite_local.models import with_models
     from recite_local.pump import pumping
 
     settings = Settings.from_env(os.environ)
     table, name = backends.open_dynamodb(settings.table)
     inbox, url = backends.open_sqs(settings.queue)
-    if settings.embedder != "none":
-        settings = replace(settings, models=ensure_models(settings.models))
+    settings = with_models(settings)
     runtime = Runtime(settings, table, SqsQueue(url), blobs=backends.open_s3(settings.bucket))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # One receiver, because emulators do not all keep a group to one receiver at a time.

@@ -13,6 +13,7 @@ from recite.api.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, No
 from recite.api.transfer.peers import (
     ClaimChangeRecord,
     ClaimRecord,
+    EchoRecord,
     EventRecord,
     EvidenceRecord,
     LabelRecord,
@@ -119,6 +120,9 @@ class _References:
                 self._check_evidence(record)
             case ClaimChangeRecord():
                 self._need(record, "claim", record.claim_id)
+            case EchoRecord():
+                self._need(record, "evidence in", record.of.origin, record.of.start, record.of.number)
+                self._need(record, "message", record.message_id)
             case EventRecord():
                 if self._sizes[record.event_id] != self._write(record).size:
                     raise BadRecord(record, "Some messages of its write have no record before it.")

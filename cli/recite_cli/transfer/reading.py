@@ -28,8 +28,8 @@ class ExportFile:
         where, fields = next(self._parsed(), Line("line 1", None))
         if _kind(fields) != "recite-export":
             raise BadInput(where, 'An export starts with a record of the kind "recite-export".')
-        if isinstance(version := fields.get("version"), int) and version != VERSION:
-            raise BadInput(where, f"This release reads version {VERSION}, not {version}. Upgrade Recite.")
+        if isinstance(version := fields.get("version"), int) and not 1 <= version <= VERSION:
+            raise BadInput(where, f"This release reads versions up to {VERSION}, not {version}. Upgrade Recite.")
         self.agent = _as(Header, Line(where, fields)).agent
 
     def lines(self) -> Iterator[Line]:

@@ -26,12 +26,12 @@ def without(text: str, hidden: Iterable[Span]) -> list[Span]:
     return stretches
 
 
-def into_passages(text: str, sentences: Iterable[Span]) -> Iterator[list[Span]]:
+def into_passages(text: str, sentences: Iterable[Span], size: int = PASSAGE_CHARACTERS) -> Iterator[list[Span]]:
     """Runs of whole sentences, each short enough to embed and to quote."""
     passage: list[Span] = []
     for sentence in sentences:
-        for piece in _pieces(text, sentence):
-            if passage and piece[1] - passage[0][0] > PASSAGE_CHARACTERS:
+        for piece in _pieces(text, sentence, size):
+            if passage and piece[1] - passage[0][0] > size:
                 yield passage
                 passage = []
             passage.append(piece)
@@ -39,12 +39,12 @@ def into_passages(text: str, sentences: Iterable[Span]) -> Iterator[list[Span]]:
         yield passage
 
 
-def _pieces(text: str, sentence: Span) -> Iterator[Span]:
+def _pieces(text: str, sentence: Span, size: int) -> Iterator[Span]:
     """A sentence that is too long for a passage is cut between words, where it has any."""
     start, end = sentence
-    while end - start > PASSAGE_CHARACTERS:
-        limit = start + PASSAGE_CHARACTERS
-        space = text.rfind(" ", start + PASSAGE_CHARACTERS // 2, limit)
+    while end - start > size:
+        limit = start + size
+        space = text.rfind(" ", start + size // 2, limit)
         yield start, limit if space < 0 else space
         start = limit if space < 0 else space + 1
     yield start, end

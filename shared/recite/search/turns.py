@@ -18,6 +18,8 @@ PASSAGE_FACTS = np.dtype(
         ("speaker", "i8"),  # the first word of the name
         ("from_user", "?"),
         ("held", "?"),
+        ("linked", "?"),  # its echoes are stored
+        ("imported", "?"),
         ("asks", "?"),
         ("ends_asking", "?"),
         ("names", "?"),  # holds a proper noun

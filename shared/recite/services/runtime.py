@@ -7,6 +7,8 @@ from functools import cached_property
 from recite.domain.errors import Unavailable
 from recite.providers.embedder import Embedder, load_embedder
 from recite.providers.language.choice import load_language_model
+from recite.providers.reader.loading import load_reader
+from recite.providers.reader.port import Reader
 from recite.providers.reranker import Reranker, load_reranker
 from recite.services.rate_limit import RateLimit
 from recite.services.settings import Settings
@@ -55,6 +57,11 @@ class Runtime:
     def reranker(self) -> Reranker | None:
         """Loaded on first use. Keyword-only recall runs no model, so it has none."""
         return None if self.settings.embedder == "none" else load_reranker(self.settings.models)
+
+    @cached_property
+    def reader(self) -> Reader | None:
+        """Loaded on first use, like the others."""
+        return load_reader(self.settings.reader_models) if self.settings.reader_models else None
 
     @property
     def model(self) -> str | None:

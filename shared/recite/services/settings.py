@@ -12,6 +12,7 @@ from recite.domain.errors import Misconfigured
 from recite.providers.language.port import ModelSettings
 
 EMBEDDERS = ("minilm", "bedrock", "none")
+READERS = ("local", "none")
 LANGUAGE_MODELS = ("none", "bedrock", "openai")
 MEGABYTE = 1024 * 1024
 
@@ -28,6 +29,9 @@ class Settings:
     open_api: bool
     embedder: str
     models: Path | None
+    wants_reader: bool
+    reader_models: Path | None
+    """The folder that holds the reader, or None to do without one."""
     table: str | None
     bucket: str | None
     queue: str | None
@@ -47,6 +51,8 @@ class Settings:
         admin_key = hash_secret(env["RECITE_ADMIN_KEY"]) if "RECITE_ADMIN_KEY" in env else None
         if admin_key in api_keys:
             raise Misconfigured("RECITE_ADMIN_KEY must differ from every secret in MEM_API_KEYS.")
+        models = Path(env["RECITE_MODELS"]).expanduser() if "RECITE_MODELS" in env else None
+        wants_reader = _choice(env, "RECITE_READER", READERS) != "none"
         return cls(
             api_keys=api_keys,
             keys_secret=keys_secret,
@@ -54,7 +60,9 @@ class Settings:
             admin_secret=env.get("RECITE_ADMIN_SECRET"),
             open_api=env.get("MARINA_OPEN_API", "").lower() == "true" and not api_keys and not keys_secret,
             embedder=_choice(env, "RECITE_EMBEDDER", EMBEDDERS),
-            models=Path(env["RECITE_MODELS"]).expanduser() if "RECITE_MODELS" in env else None,
+            models=models,
+            wants_reader=wants_reader,
+            reader_models=models if wants_reader else None,
             table=env.get("RECITE_TABLE"),
             bucket=env.get("RECITE_BUCKET"),
             queue=env.get("RECITE_QUEUE"),

@@ -10,7 +10,7 @@ from pynamodb.models import Model
 
 from recite.store.table import ABSENT, Check, Delete, Key, Put, Row, Table
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Integer(Attribute[int]):

@@ -1,8 +1,10 @@
-"""What was derived for a peer: passages to search, mentions, the claims that they make up, and history."""
+"""What was derived for a peer: passages to search, mentions, the claims that they make up, echoes, and history."""
 
 from pynamodb.attributes import BooleanAttribute, UnicodeAttribute
 
-from recite.domain.reconcile import Mention, Stance
+from recite.domain.carrying import Carried
+from recite.domain.echoes import Echo
+from recite.domain.mentions import Mention, Stance
 from recite.store.item import Integer, Item, Json, OptionalBytes, OptionalInteger, OptionalText
 from recite.store.keys import Namespace, account_partition, digest, ordered
 from recite.store.log import INDEXED
@@ -11,6 +13,7 @@ from recite.store.table import Key
 PASSAGE = INDEXED + "passage#"
 MENTION = INDEXED + "mention#"
 CLAIM = INDEXED + "claim#"
+ECHO = INDEXED + "echo#"
 ATTACHMENT = INDEXED + "attachment#"
 HISTORY = "history#"
 
@@ -44,6 +47,11 @@ class PassageItem(Quote):
     """Set on a passage of a source: its filename or URL."""
     held = BooleanAttribute(default=False)
     """Quarantined: searched only to say that something is withheld."""
+    linked = BooleanAttribute(default=False)
+    """Whether its echoes are stored. If not, as in format 1 until a reindex, reads guess them by their words."""
+    imported = BooleanAttribute(default=False)
+    by_reader = BooleanAttribute(default=False)
+    """Whether the reader derived its message's claims, and so may again if an earlier turn arrives late."""
     model = OptionalText()
     vectors = OptionalBytes()
 
@@ -63,10 +71,21 @@ class MentionItem(Quote):
     categories = Json(default=list)
     metadata = Json(default=dict)
     deterministic = BooleanAttribute(default=True)
+    compared = BooleanAttribute(default=False)
+    """Whether the reader places it among the others, rather than its group and value."""
+    verdicts = Json(default=dict)
+    """By the key of each earlier mention that it was compared with."""
+    carried = Json(default=list)
 
     @property
     def wording(self) -> str:
         return self.content or self.text
+
+    @property
+    def statement(self) -> str:
+        """The wording without the date that code added to it."""
+        is_dated = self.happened_at is not None and self.wording.endswith(")")
+        return (is_dated and self.wording.rpartition(" (")[0]) or self.wording
 
     def mention(self) -> Mention:
         return Mention(
@@ -83,11 +102,32 @@ class MentionItem(Quote):
             stance=Stance(frozenset(self.value), self.negated),
             session=self.session_id and digest(self.session_id),
             agent=self.agent_id and digest(self.agent_id),
+            links=tuple(sorted(link for link in self.verdicts.items() if link[1] != "holds")),
+            carried=tuple(map(Carried._make, self.carried)),
         )
 
 
 def quote_key(namespace: Namespace, kind: str, origin: str, start: int) -> Key:
     return namespace.key(f"{kind}{origin}#{start:09d}")
+
+
+class EchoItem(Item):
+    """A stretch of a message that repeats a mention, and is hidden while that mention's claim is retired."""
+
+    mention = UnicodeAttribute()
+    message_id = UnicodeAttribute()
+    start = Integer()
+    end = Integer()
+    session = UnicodeAttribute()
+    """The hash of the label of the message's session."""
+
+    def echo(self) -> Echo:
+        return Echo(self.sk, self.mention, self.message_id, self.start, self.end, self.session)
+
+
+def echo_item(namespace: Namespace, mention: str, message_id: str, start: int, end: int, session: str) -> EchoItem:
+    key = namespace.key(f"{ECHO}{message_id}#{start:09d}#{mention.removeprefix(MENTION)}")
+    return EchoItem.at(key, mention=mention, message_id=message_id, start=start, end=end, session=session)
 
 
 class AttachmentItem(Item):

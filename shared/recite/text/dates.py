@@ -22,6 +22,7 @@ RELATIVE_DATE = pattern(
 )
 _FUTURE = pattern(r"['’]ll\b|\b(?:will|going to|gonna|due|(?:am|is|are|['’]m|['’]re) \w+ing)\b")
 _PAST = pattern(r"\b(?:was|were|had|did|went|ran|met|saw|got|took|bought|made|came|left|won|ate|gave|\w{2,}[^e\W]ed)\b")
+_NUMBER_WORD = pattern(rf"\b{NUMBER_WORD}\b")
 _MAX_DATES = 5
 _NAMES = parserinfo()
 
@@ -44,6 +45,10 @@ def resolve_dates(clause: str, today: date) -> list[Resolved]:
         return []
     matches = islice(RELATIVE_DATE.finditer(clause), _MAX_DATES)
     return [found for match in matches if (found := _resolve(match, today))]
+
+
+def with_digits(text: str) -> str:
+    return _NUMBER_WORD.sub(lambda match: str(number_of(match[0])), text)
 
 
 def number_of(words: str) -> int:

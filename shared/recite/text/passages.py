@@ -4,6 +4,8 @@ from itertools import pairwise
 
 import regex
 
+from recite.domain.spans import into_passages
+from recite.text.sentences import split_sentences
 from recite.text.tokens import document_terms, query_terms
 
 MAX_PASSAGES = 24
@@ -11,7 +13,7 @@ _WHOLE_CHARS = 600
 _MIN_CHARS = 60
 _EXCERPT_CHARS = 700
 _HALF_EXCERPT = regex.compile(r"\S.{0,349}(?=\s|$)|\S{1,350}", regex.DOTALL)
-_PIECE = regex.compile(r"\S.{0,399}?(?:[.!?](?=\s)|$)|\S.{0,399}(?=\s)|\S{1,400}", regex.MULTILINE)
+_PIECE_CHARS = 400
 
 
 def passages(text: str) -> list[str]:
@@ -21,7 +23,13 @@ def passages(text: str) -> list[str]:
     """
     size = min(max(_MIN_CHARS, len(text) // (MAX_PASSAGES - 1)), _WHOLE_CHARS // 2)
     parts: list[str] = []
-    for piece in _PIECE.findall(text):
+    spans = (
+        span
+        for sentence in split_sentences(text)
+        for run in into_passages(text, [sentence], _PIECE_CHARS)
+        for span in run
+    )
+    for piece in (text[start:end] for start, end in spans):
         if parts and len(parts[-1]) < size:
             parts[-1] += " " + piece
         else:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.services.calls import FEB, FILLER, JAN, MAR, Peer, assert_empty, served
+from tests.services.calls import FEB, FILLER, JAN, MAR, Peer, assert_empty, assistant, served
 
 pytestmark = pytest.mark.parametrize("preset", ["accuracy", "efficient"])
 
@@ -10,10 +10,6 @@ pytestmark = pytest.mark.parametrize("preset", ["accuracy", "efficient"])
 @pytest.fixture
 def sam(lite):
     return Peer(lite.client("alice-key"), "sam")
-
-
-def assistant(content):
-    return {"role": "assistant", "content": content}
 
 
 def first(answer):

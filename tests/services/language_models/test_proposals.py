@@ -1,6 +1,6 @@
 import pytest
 
-from tests.services.calls import APR, FEB, INJECTION, JAN, MAR, Peer, assert_exact, contents, served, user
+from tests.services.calls import APR, FEB, INJECTION, JAN, MAR, Peer, assert_exact, assistant, contents, served, user
 from tests.services.language_models.endpoint import claim
 
 OSLO, LIMA = "I live in Oslo.", "I live in Lima."
@@ -28,7 +28,7 @@ def test_dates_decide_a_late_arrival_a_return_and_a_dispute(sam, endpoint):
 
 
 @pytest.mark.parametrize("first", ["Release notes should name the owner.", "I no longer live in Oslo.", "I drink tea."])
-def test_a_change_retires_any_kind_of_claim_that_rules_made(sam, lite, endpoint, first):
+def test_a_change_retires_any_kind_of_claim_that_the_reader_made(sam, lite, endpoint, first):
     old = Peer(lite.client("alice-key"), sam.id).learn(first, at=JAN)
     endpoint.script.append([claim("Not so now", label="changed", of=old["content"])])
     sam.say("Not so now", at=FEB)
@@ -155,3 +155,14 @@ def test_a_long_write_is_split_and_stops_when_its_time_is_up(sam, lite, endpoint
     assert [sum(len(each["text"]) for each in data["messages"]) <= 3500 for data in endpoint.shown] == [True, True]
     assert contents(sam.claims()) == [LIMA]
     assert_exact(sam.claims(), sam.messages())
+
+
+def test_the_model_sees_the_turn_before_from_an_earlier_write_and_its_claims_have_kinds_and_echoes(sam, endpoint):
+    sam.say(assistant("Any allergies?"))
+    endpoint.script.append([claim("peanuts", "I am allergic to peanuts.")])
+    allergy = sam.learn("peanuts")
+    assert endpoint.shown[-1]["turn_before"]["text"] == "Any allergies?"
+    assert allergy["categories"] == ["constraint"]
+    sam.say(assistant("Noted, you have a peanut allergy."))
+    sam.withdraw(allergy).raise_for_status()
+    assert "peanut" not in served(sam.ask("Do I have a peanut allergy?"))

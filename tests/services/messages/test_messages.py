@@ -44,7 +44,7 @@ def test_without_inference_each_user_message_is_one_claim_word_for_word(sam):
     assert contents(claims) == texts
     for claim in claims:
         assert re.fullmatch("mem_[0-9a-f]{24}", claim["id"])
-        assert (claim["authority"], claim["state"]) == ("stated_memory", "current")
+        assert (claim["authority"], claim["state"]) == ("stated_memory", "superseded")
         assert claim["metadata"] == {"form": "intake"}
     assert_exact(claims, sam.messages())
 

@@ -8,6 +8,7 @@ from recite.api.fields import MAX_TEXT_BYTES, Content, Label, Metadata, Name, Te
 from recite.api.transfer.basics import AnyDate, BadRecord, Count, Moment, Order, Strict, Uuid
 from recite.api.v1.claims import MAX_REASON_CHARACTERS, State
 from recite.api.v1.messages import Role
+from recite.domain.mentions import Verdict
 from recite.text.credentials import mask_credentials
 
 
@@ -19,6 +20,8 @@ def _masked(text: str) -> str:
 
 
 ClaimId = Annotated[str, Field(pattern=r"^mem_[0-9a-f]{24}$")]
+MessageId = Annotated[str, Field(pattern=r"^msg_[0-9a-f]{24}$")]
+Offset = Annotated[int, Field(ge=0, le=MAX_TEXT_BYTES)]
 Revision = Annotated[str, Field(pattern=r"^rev_[0-9a-f]{24}$")]
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 Word = Annotated[str, Field(min_length=1, max_length=64)]
@@ -54,7 +57,7 @@ class MessageRecord(Strict):
     peer_id: Label
     event_id: Uuid
     position: Position
-    id: Annotated[str, Field(pattern=r"^msg_[0-9a-f]{24}$")]
+    id: MessageId
     role: Role
     name: Name | None = None
     content: Annotated[Content, AfterValidator(_masked)]
@@ -65,13 +68,24 @@ class Spot(Strict):
     """Where a statement was made: in a message, or in a correction."""
 
     origin: Annotated[str, Field(pattern=r"^(msg|rev)_[0-9a-f]{24}$")]
-    start: Annotated[int, Field(ge=0, le=MAX_TEXT_BYTES)]
+    start: Offset
     number: Count | None = None
     """Tells apart a language model's statements that start at one place."""
 
     @property
     def in_message(self) -> bool:
         return self.origin.startswith("msg")
+
+
+class Stretch(Strict):
+    message_id: MessageId
+    start: Offset
+    end: Offset
+
+
+class Comparison(Strict):
+    earlier: Spot
+    verdict: Verdict
 
 
 class Evidence(Strict):
@@ -93,6 +107,10 @@ class Evidence(Strict):
     categories: list[Word] = Field(default=[], max_length=32)
     metadata: Metadata = Field(default={})
     deterministic: bool = True
+    compared: bool = False
+    comparisons: list[Comparison] = Field(default=[], max_length=1000)
+    carried: list[Stretch] = Field(default=[], max_length=100)
+    """Where the words that `content` carries were said."""
 
     @model_validator(mode="after")
     def _is_cited_or_a_correction(self) -> Self:
@@ -140,6 +158,18 @@ class EvidenceRecord(Strict):
     evidence: Evidence
 
 
+class EchoRecord(Strict):
+    """A stretch of a message that repeats a claim's evidence."""
+
+    kind: Literal["echo"] = "echo"
+    peer_id: Label
+    of: Spot
+    message_id: MessageId
+    start: Offset
+    end: Offset
+    session: Hash
+
+
 class ClaimChangeRecord(Strict):
     kind: Literal["claim_change"] = "claim_change"
     peer_id: Label
@@ -182,6 +212,8 @@ class EventRecord(Strict):
     claim_ids: list[ClaimId] = Field(default=[], max_length=5000)
     warnings: list[Annotated[str, Field(max_length=250)]] = Field(default=[], max_length=210)
     failure: Reason | None = None
+    linked: bool = False
+    """Whether the echoes in its messages have records. Export version 1 has none."""
 
 
 def check_citation(

@@ -10,6 +10,7 @@ from recite.api.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, No
 from recite.api.transfer.peers import (
     ClaimChangeRecord,
     ClaimRecord,
+    EchoRecord,
     EventRecord,
     EvidenceRecord,
     LabelRecord,
@@ -18,11 +19,11 @@ from recite.api.transfer.peers import (
 )
 from recite.api.transfer.sources import SourceRecord, SourceTextRecord
 
-VERSION = 1
+VERSION = 2
 MAX_RECORDS_A_CALL = 500
 
 MemRecord = PoolRecord | NoteRecord | LinkRecord | CoreRecord | CoreChangeRecord
-PeerRecord = WriteRecord | MessageRecord | ClaimRecord | EvidenceRecord | ClaimChangeRecord | EventRecord
+PeerRecord = WriteRecord | MessageRecord | ClaimRecord | EvidenceRecord | EchoRecord | ClaimChangeRecord | EventRecord
 Record = Annotated[SourceRecord | SourceTextRecord | MemRecord | LabelRecord | PeerRecord, Field(discriminator="kind")]
 
 
@@ -48,7 +49,7 @@ class ExportPage(BaseModel):
 
 
 class ImportBatch(Strict):
-    version: Literal[1]
+    version: Literal[1, 2]
     agent: Name | None = None
     """Whose export it is. What this agent wrote becomes the key's."""
     records: list[Record] = Field(max_length=MAX_RECORDS_A_CALL)

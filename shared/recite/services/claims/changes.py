@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
 
-from recite.api.v1.basics import from_ms
 from recite.api.v1.claims import Approval, Claim, Correction, NewWording, Withdrawal, Withdrawn
 from recite.domain.access import Caller
-from recite.domain.candidates import Candidate
 from recite.domain.errors import RevisionConflict
-from recite.extraction.rules import extractor
 from recite.services.claims.reading import history_of, peer_of, read_claim, require_claim
+from recite.services.claims.twins import twins_of
+from recite.services.memory.comparing import compare
+from recite.services.memory.echoing import link_claims
 from recite.services.memory.identifiers import new_id
 from recite.services.memory.ledger import Ledger
+from recite.services.memory.models import Models
 from recite.services.memory.scope import Scope
 from recite.services.memory.statements import mention_of, word_for_word
 from recite.services.memory.view import Memory, read_memory, write_memory
@@ -28,20 +28,23 @@ Apply = Callable[[Ledger, ClaimItem, str], HistoryItem | None]
 
 def correct_claim(runtime: Runtime, caller: Caller, claim_id: str, new: NewWording) -> Correction:
     content, masked = mask_credentials(new.content)
-    candidate = _as_candidate(content, runtime.clock())
+    candidate, models = word_for_word(runtime.reader, content), Models(runtime)
 
     def apply(ledger: Ledger, claim: ClaimItem, request: str) -> HistoryItem:
         view, origin = ledger.memory.view, new_id("rev")
         where = {name: getattr(claim, name) for name in ("session_id", "agent_id", "speaker", "metadata")}
         mention = mention_of(ledger.memory.namespace, origin, content, candidate, event_id=origin, **where)
-        mention.claim_id, mention.authority = claim.id, "correction_memory"
+        mention.claim_id, mention.authority, mention.compared = claim.id, "correction_memory", True
         # It has to follow everything said on the subject, even what was dated in the future.
-        earlier = [*view.mentions_of(mention.group), *view.mentions_of(claim.id)]
+        earlier = view.mentions.connected([claim.basis, *(each.key for each in view.mentions.of(mention.group))])
         mention.said_at = max([ledger.now, *(each.said_at + 1 for each in earlier)])
+        twins = _withdraw_twins(ledger, claim, "A claim that said the same was corrected.")
         _keep_earlier_wording(ledger, claim, mention.said_at)
         prior = {"prior_claim": claim.content, "prior_basis": claim.basis}
         ledger.put_mention(mention)
+        compare(models, ledger, [mention], without=[claim.id, *twins])
         ledger.reword(claim, mention)
+        link_claims(models, ledger, [mention.sk])
         claim.state, claim.invalid_at, claim.unreviewed, claim.frozen = "current", None, True, False
         return ledger.record(claim, "UPDATE", reason=_reason(new), request=request, **prior)
 
@@ -56,9 +59,8 @@ def correct_claim(runtime: Runtime, caller: Caller, claim_id: str, new: NewWordi
 
 def withdraw_claim(runtime: Runtime, caller: Caller, claim_id: str, asked: Withdrawal) -> Withdrawn:
     def apply(ledger: Ledger, claim: ClaimItem, request: str) -> HistoryItem:
-        wordings = [name for name, each in ledger.memory.view.claims.items() if each.earlier_wording_of == claim.id]
-        for each in (claim, *map(ledger.claim, wordings)):
-            _retire(ledger, each, "withdrawn", ledger.now)
+        _withdraw_twins(ledger, claim, "A claim that said the same was withdrawn.")
+        _withdraw(ledger, claim)
         return ledger.record(claim, "DELETE", reason=_reason(asked), request=request)
 
     entry = _guarded(runtime, caller, claim_id, asked, apply)
@@ -122,12 +124,18 @@ def _guarded(runtime: Runtime, caller: Caller, claim_id: str, asked: Approval, a
     return write_memory(runtime, caller.account, peer_of(runtime, caller, claim_id), decide)
 
 
-def _as_candidate(content: str, now: int) -> Candidate:
-    """A correction keeps its words. If it is one statement, it also takes its place among those on its topic."""
-    found = extractor.extract(content, from_ms(now))
-    if len(found) != 1:
-        return word_for_word(content, content)
-    return replace(found[0], start=0, end=len(content), content=content, happened_at=None)
+def _withdraw(ledger: Ledger, claim: ClaimItem) -> None:
+    wordings = [name for name, each in ledger.memory.view.claims.items() if each.earlier_wording_of == claim.id]
+    for each in (claim, *map(ledger.claim, wordings)):
+        _retire(ledger, each, "withdrawn", ledger.now)
+
+
+def _withdraw_twins(ledger: Ledger, claim: ClaimItem, reason: str) -> list[str]:
+    twins = twins_of(ledger.memory, claim)
+    for twin in map(ledger.claim, twins):
+        _withdraw(ledger, twin)
+        ledger.record(twin, "DELETE", reason=reason)
+    return twins
 
 
 def _keep_earlier_wording(ledger: Ledger, claim: ClaimItem, until: int) -> None:
@@ -136,7 +144,7 @@ def _keep_earlier_wording(ledger: Ledger, claim: ClaimItem, until: int) -> None:
     earlier.id, earlier.earlier_wording_of = new_id("mem"), claim.id
     earlier.sk = claim_key(ledger.memory.namespace, earlier.id).sk
     _retire(ledger, earlier, "superseded", until)
-    for mention in ledger.mentions(each.key for each in ledger.memory.view.mentions_of(claim.id)):
+    for mention in ledger.mentions(each.key for each in ledger.memory.view.mentions.of(claim.id)):
         mention.claim_id = earlier.id
         ledger.put_mention(mention)
 

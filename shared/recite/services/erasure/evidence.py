@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from recite.domain.reconcile import Mention, basis_of
+from recite.domain.mentions import Mention
+from recite.domain.reconcile import basis_of
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.view import Memory, code
 from recite.services.runtime import Runtime
 from recite.store.log import Change
-from recite.store.memory_items import CLAIM, HISTORY, ClaimItem, HistoryItem, claim_key, claim_pointer_key
+from recite.store.memory_items import CLAIM, HISTORY, ClaimItem, HistoryItem
 from recite.store.table import FIRST, LAST, key_of
 
 CLAIMS_A_STEP = 100
@@ -15,11 +16,13 @@ ROWS_A_STEP = 500
 
 
 def forget_passages(session: str, memory: Memory, change: Change) -> bool:
-    """Drop some of the passages and attachments of a session, or of a source. Returns whether it found any."""
+    """Drop some of the passages, attachments and echoes of a session or a source. Returns whether it found any."""
     view = memory.view
     slots = np.flatnonzero(view.passage_index.alive & (view.passage_facts.values["session"] == code(session)))
     rows = [view.passage_keys[slot] for slot in slots[:ROWS_A_STEP]]
     rows += (key for key, attachment in view.attachments.items() if attachment.session == session)
+    # Echo links hide words, so they outlast the passages.
+    rows = rows or [echo.key for echo in view.echoes.of(session)[:ROWS_A_STEP]]
     change.drop(*map(memory.namespace.key, rows))
     return bool(rows)
 
@@ -29,7 +32,9 @@ def forget_evidence(runtime: Runtime, session: str, memory: Memory, change: Chan
     if forget_passages(session, memory, change):
         return True
     view = memory.view
-    roots = sorted({view.claims[name].earlier_wording_of or name for name in view.claims_in(session)})[:CLAIMS_A_STEP]
+    roots = sorted({view.claims[name].earlier_wording_of or name for name in view.mentions.claims_in(session)})[
+        :CLAIMS_A_STEP
+    ]
     if not roots:
         return False
     families = {root: [root] for root in roots}
@@ -39,22 +44,21 @@ def forget_evidence(runtime: Runtime, session: str, memory: Memory, change: Chan
     (any_claim,) = memory.fetch(ClaimItem, [CLAIM + roots[0]]).values()
     ledger = Ledger(runtime, memory, change, any_claim.peer_id)
     for family in families.values():
-        _forget_in(ledger, change, family, session)
+        _forget_in(ledger, family, session)
     ledger.settle()
     return True
 
 
-def _forget_in(ledger: Ledger, change: Change, family: list[str], session: str) -> None:
+def _forget_in(ledger: Ledger, family: list[str], session: str) -> None:
     """`family` is a claim and its earlier wordings. Corrections last as long as any message that they correct."""
-    namespace = ledger.memory.namespace
-    evidence = {name: ledger.memory.view.mentions_of(name) for name in family}
+    evidence = {name: ledger.memory.view.mentions.of(name) for name in family}
     elsewhere = [each for own in evidence.values() for each in own if each.message_id and each.session != session]
     for name, own in evidence.items():
         kept = [each for each in own if elsewhere and (each.session != session or not each.message_id)]
-        for mention in set(own) - set(kept):
-            ledger.remove_mention(mention)
+        if gone := {each.key for each in own} - {each.key for each in kept}:
+            ledger.remove_mentions(gone, basis_of(kept).key if kept else None)
         if not kept:
-            change.drop(claim_key(namespace, name), claim_pointer_key(namespace.account, name))
+            ledger.remove_claim(name)
             continue
         basis = basis_of(kept)
         if basis.session == session:

@@ -33,12 +33,14 @@ def load_claims(
     memory: Memory, claim_ids: Sequence[str], scope: Scope, most_citations: int = MAX_CITATIONS
 ) -> Iterator[Claim]:
     """Read lazily, so a reply that fills up early does not read the rest."""
+    censor = Censor(memory.view, scope)
     for start in range(0, len(claim_ids), CLAIMS_A_READ):
         evidence = {name: scope.evidence(memory.view, name) for name in claim_ids[start : start + CLAIMS_A_READ]}
         cited = {name: [each.key for each in mentions[-most_citations:]] for name, mentions in evidence.items()}
         items = memory.fetch(ClaimItem, (CLAIM + name for name in evidence))
         quotes = memory.fetch(MentionItem, (key for keys in cited.values() for key in keys))
         for item in items.values():
+            item.content = censor.content(item)
             yield _present(item, [cite(quotes[key]) for key in cited[item.id]], len(evidence[item.id]))
 
 

@@ -7,12 +7,13 @@ import regex
 
 from recite.api.v1.claims import Citation, Claim
 from recite.domain.candidates import Span
-from recite.domain.reconcile import Mention
+from recite.domain.carrying import Carried, without_carried
+from recite.domain.mentions import Mention
 from recite.domain.spans import overlap, without
+from recite.services.memory.likeness import telling_terms
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import MemoryView
-from recite.store.memory_items import PassageItem
-from recite.text.tokens import document_terms
+from recite.store.memory_items import ClaimItem, PassageItem
 
 _WORD = regex.compile(r"\p{Han}|[\S--\p{Han}]+", regex.V1)
 
@@ -35,22 +36,55 @@ class Censor:
         whole = (0, len(passage.text))
         hidden: list[Span] = []
         cited: dict[Span, str] = {}
-        for mention in self._view.mentions_of(passage.message_id or ""):
+        for mention in self._view.mentions.of(passage.message_id or ""):
             span = (max(mention.start - passage.start, 0), mention.end - passage.start)
             if mention.claim_id and overlap(span, whole):
                 if self._is_barred(mention.claim_id):
                     hidden.append(span)
                 else:
                     cited[span] = mention.claim_id
-        for start, end in passage.sentences if self._view.retired_terms else ():
+        echoes = [
+            (start - passage.start, end - passage.start) for start, end in self._echoes_in(passage.message_id or "")
+        ]
+        for start, end in passage.sentences if self._view.retired_terms and not passage.linked else ():
             is_claimed = any(overlap((start, end), span) for span in (*cited, *hidden))
             if not is_claimed and any(map(self._is_barred, self._view.echoed(passage.text[start:end]))):
-                hidden.append((start, end))
+                echoes.append((start, end))
+        # Words that were read again may have become the evidence of a claim.
+        hidden += (span for span in echoes if overlap(span, whole) and not any(overlap(span, each) for each in cited))
         spans = without(passage.text, hidden)
         rest = " ".join(passage.text[start:end] for start, end in without(passage.text, [*hidden, *cited]))
         text = " … ".join(passage.text[start:end] for start, end in spans)
-        adds = not cited or bool(_telling(rest))
+        adds = not cited or bool(telling_terms(rest))
         return Excerpt(spans, text, list(dict.fromkeys(cited.values())), adds)
+
+    def content(self, claim: ClaimItem) -> str:
+        """The claim's words, without any that it carries from a statement that is hidden."""
+        basis = self._view.mentions[claim.basis]
+        dropped = {piece for piece in basis.carried if self._is_hidden(piece, basis)}
+        return without_carried(claim.content, basis.carried, dropped)
+
+    def _is_hidden(self, piece: Carried, carrier: Mention) -> bool:
+        """A change leaves its subject's name and the guess that it corrects. A withdrawal leaves nothing."""
+        view, span = self._view, (piece.start, piece.end)
+        said = (each for each in self._barred_in(piece.message_id) if overlap(span, (each.start, each.end)))
+        if any(view.claims[each.claim_id or ""].frozen for each in said):
+            return True
+        echoed = (
+            view.mentions.get(each.mention)
+            for each in view.echoes.of(piece.message_id)
+            if overlap(span, (each.start, each.end))
+        )
+        return any(
+            self._is_barred(name) and (view.claims[name].frozen or view.claims[name].invalid_at != carrier.said_at)
+            for each in echoed
+            if each and (name := each.claim_id) and name != carrier.claim_id
+        )
+
+    def _echoes_in(self, message_id: str) -> Iterator[Span]:
+        for echo in self._view.echoes.of(message_id):
+            if (mention := self._view.mentions.get(echo.mention)) and self._is_barred(mention.claim_id or ""):
+                yield echo.start, echo.end
 
     def citations(self, claim_id: str, claim: Claim) -> list[Citation]:
         """Where a claim shares a quote with a barred one, it cites only the words that it says itself."""
@@ -67,17 +101,17 @@ class Censor:
         if not shared:
             yield citation
             return
-        own = _telling(content)
-        foreign = (word.span() for word in _WORD.finditer(text) if not _telling(word[0]) <= own)
+        own = telling_terms(content)
+        foreign = (word.span() for word in _WORD.finditer(text) if not telling_terms(word[0]) <= own)
         for start, end in without(text, [word for word in foreign if any(overlap(word, span) for span in shared)]):
-            if _telling(text[start:end]):
+            if telling_terms(text[start:end]):
                 place = {"char_offset_start": offset + start, "char_offset_end": offset + end}
                 yield citation.model_copy(update={"excerpt": text[start:end], **place})
 
     def _barred_in(self, message_id: str) -> list[Mention]:
         """Kept, because thousands of claims can cite one message."""
         if message_id not in self._barred:
-            mentions = self._view.mentions_of(message_id)
+            mentions = self._view.mentions.of(message_id)
             self._barred[message_id] = [each for each in mentions if each.claim_id and self._is_barred(each.claim_id)]
         return self._barred[message_id]
 
@@ -86,7 +120,3 @@ class Censor:
         return claim_id in view.retired_terms and (
             not scope.holds(view, claim_id) or bool(scope.rivals(view, claim_id))
         )
-
-
-def _telling(text: str) -> set[str]:
-    return {term.text for term in document_terms(text) if term.weight}

@@ -1,9 +1,10 @@
-"""One change to a peer's claims: it gathers new mentions, reconciles their groups, and writes the history."""
+"""One change to a peer's claims: it gathers new mentions, reconciles them, and writes the history."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from recite.domain.reconcile import Mention, Run, reconcile
+from recite.domain.mentions import Mentions
+from recite.domain.reconcile import Run, reconcile
 from recite.services.memory.identifiers import new_id
 from recite.services.memory.view import Memory, searched_text
 from recite.services.runtime import Runtime
@@ -16,6 +17,7 @@ from recite.store.memory_items import (
     MentionItem,
     claim_key,
     claim_pointer_key,
+    echo_item,
     history_key,
 )
 
@@ -42,8 +44,13 @@ class Ledger:
         self._claims: dict[str, ClaimItem] = {}
         self._mentions: dict[str, MentionItem] = {}
         self._changed_claims: set[str] = set()
-        # By group, then by key. None stands for a mention that is being removed.
-        self._changed_mentions: dict[str, dict[str, Mention | None]] = {}
+        self._changed_mentions: set[str] = set()
+        self._unsettled: set[str] = set()
+        """Keys of mentions whose claims are to be worked out again."""
+        self.graph = Mentions(memory.view.mentions)
+        """The mentions as this change leaves them."""
+        self.new_bases: list[str] = []
+        """The mentions that have given a claim its words in this change."""
 
     def claim(self, claim_id: str) -> ClaimItem:
         if claim_id not in self._claims:
@@ -56,25 +63,65 @@ class Ledger:
         return [self._mentions[key] for key in wanted]
 
     def put_mention(self, item: MentionItem) -> None:
+        if before := self.graph.get(item.sk):
+            self.revisit(key for key, _ in before.links)
         self._mentions[item.sk] = item
-        self._changed_mentions.setdefault(item.group, {})[item.sk] = item.mention()
+        self.graph.put(item.mention())
+        self._changed_mentions.add(item.sk)
+        self._unsettled.add(item.sk)
 
-    def remove_mention(self, mention: Mention) -> None:
-        self._mentions.pop(mention.key, None)
-        self._changed_mentions.setdefault(mention.group, {})[mention.key] = None
-        self._change.drop(self.memory.namespace.key(mention.key))
+    def remove_mentions(self, keys: Iterable[str], heir: str | None) -> None:
+        """Removes mentions of one claim. Their links and echoes pass to `heir`, a mention of it that stays.
 
-    def revisit(self, groups: Iterable[str]) -> None:
-        for group in groups:
-            self._changed_mentions.setdefault(group, {})
+        With none, whatever replaced them replaces what they replaced, so that nothing stale comes back.
+        """
+        gone = {key: self.graph[key] for key in keys}
+        inherited = {key: verdict for each in gone.values() for key, verdict in each.links if key not in gone}
+        self.revisit(each.key for each in self.graph.connected(gone))
+        for key in gone:
+            self.graph.drop(key)
+            self._mentions.pop(key, None)
+            self._change.drop(self.memory.namespace.key(key))
+            for echo in self.memory.view.echoes.of(key):
+                self._change.drop(self.memory.namespace.key(echo.key))
+                if heir:
+                    self.put_echo(heir, echo.message_id, echo.start, echo.end, echo.session)
+        for item in self.mentions(
+            {each.key for key in gone for each in self.graph.of(key)} | ({heir} if heir and inherited else set())
+        ):
+            lost = {item.verdicts.pop(key) for key in gone.keys() & item.verdicts.keys()} - {"holds"}
+            if item.sk == heir or (not heir and "same" in lost):
+                item.verdicts |= inherited
+            elif heir:
+                item.verdicts[heir] = min(lost)
+            elif "replaces" in lost:
+                item.verdicts |= {key: "replaces" for key, verdict in inherited.items() if verdict != "unsure"}
+            item.verdicts.pop(item.sk, None)
+            self.put_mention(item)
+
+    def put_echo(self, mention: str, message_id: str, start: int, end: int, session: str) -> None:
+        self._change.put(echo_item(self.memory.namespace, mention, message_id, start, end, session))
+
+    def revisit(self, keys: Iterable[str]) -> None:
+        self._unsettled.update(keys)
+
+    def remove_claim(self, claim_id: str) -> None:
+        """For a claim with no mention left. Its history is for the caller to remove."""
+        namespace = self.memory.namespace
+        self._change.drop(claim_key(namespace, claim_id), claim_pointer_key(namespace.account, claim_id))
+
+    def remove_history(self, claim_id: str) -> None:
+        numbers = range(1, self.claim(claim_id).changes + 1)
+        self._change.drop(*(history_key(self.memory.namespace, claim_id, number) for number in numbers))
 
     def put_claim(self, claim: ClaimItem) -> None:
-        """Save a claim that the caller has changed, and reconcile its group again."""
+        """Save a claim that the caller has changed, and reconcile it again."""
         self._claims[claim.id] = claim
         self._changed_claims.add(claim.id)
-        self.revisit(mention.group for mention in self.memory.view.mentions_of(claim.id)[:1])
+        self.revisit([claim.basis])
 
     def reword(self, claim: ClaimItem, basis: MentionItem) -> None:
+        self.new_bases.append(basis.sk)
         claim.basis, claim.content, claim.authority = basis.sk, basis.wording, basis.authority
         claim.session_id, claim.agent_id, claim.speaker = basis.session_id, basis.agent_id, basis.speaker
         claim.metadata, claim.categories, claim.said_at = basis.metadata, basis.categories, basis.said_at
@@ -102,31 +149,33 @@ class Ledger:
         return entry
 
     def settle(self) -> None:
-        """Reconcile every group that was touched, and put all the rows into the change."""
-        view = self.memory.view
-        for group, changed in self._changed_mentions.items():
-            merged = {mention.key: mention for mention in view.mentions_of(group)} | changed
-            mentions = [mention for mention in merged.values() if mention]
+        """Reconcile all that was touched, and put the rows into the change."""
+        claims = self.memory.view.claims
+        while self._unsettled:
+            mentions = self.graph.connected([self._unsettled.pop()])
             known = {each.claim_id: self._claims.get(each.claim_id or "") for each in mentions}
-            frozen = {name for name, item in known.items() if (c := item or view.claims.get(name or "")) and c.frozen}
+            frozen = {name for name, item in known.items() if (c := item or claims.get(name or "")) and c.frozen}
             for run in reconcile(mentions, frozen):
                 claim_id = self._apply(run)
                 for item in self.mentions(each.key for each in run.mentions if each.claim_id != claim_id):
-                    item.claim_id, changed[item.sk] = claim_id, None
-            self._change.put(*(self._mentions[key] for key in changed if key in self._mentions))
+                    item.claim_id = claim_id
+                    self.put_mention(item)
+            self._unsettled -= {key for each in mentions for key in (each.key, *(key for key, _ in each.links))}
+        self._change.put(*(self._mentions[key] for key in self._changed_mentions if key in self._mentions))
         self._change.put(*(self._claims[claim_id] for claim_id in self._changed_claims))
 
     def _apply(self, run: Run) -> str:
         claim_id = run.claim_id or new_id("mem")
         invalid_at = run.ended_by.said_at if run.ended_by else None
         before = self._claims.get(claim_id) or self.memory.view.claims.get(claim_id)
-        if before and (before.state, before.invalid_at, before.basis) == (run.state, invalid_at, run.basis.key):
+        as_before = before and (before.state, before.invalid_at, before.basis) == (run.state, invalid_at, run.basis.key)
+        if as_before and run.basis.key not in self._changed_mentions:
             return claim_id
 
         (basis,) = self.mentions([run.basis.key])
         claim = self.claim(claim_id) if before else self._create(claim_id, basis)
         self._changed_claims.add(claim_id)
-        if claim.basis != basis.sk:
+        if (claim.basis, claim.content, claim.categories) != (basis.sk, basis.wording, basis.categories):
             prior = {"prior_claim": claim.content, "prior_basis": claim.basis}
             self.reword(claim, basis)
             if claim.content != prior["prior_claim"]:

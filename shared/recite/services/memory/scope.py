@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recite.domain.clock import END_OF_TIME
-from recite.domain.reconcile import Mention, clash
+from recite.domain.mentions import Mention
+from recite.domain.reconcile import Statements
 from recite.services.memory.view import MemoryView, code
 from recite.store.keys import digest
 
@@ -29,7 +30,7 @@ class Scope:
     def evidence(self, view: MemoryView, claim_id: str) -> list[Mention]:
         return [
             mention
-            for mention in view.mentions_of(claim_id)
+            for mention in view.mentions.of(claim_id)
             if mention.said_at <= self.as_of
             and (not self.sessions or mention.session in self.sessions)
             and self.agent in (None, mention.agent)
@@ -53,8 +54,10 @@ class Scope:
         claim = view.claims[claim_id]
         if claim.state == "current" and self.as_of == NOW:
             return []
-        own = view.mentions[claim.basis]
-        others = {each.claim_id for each in view.mentions_of(own.group) if clash(each.stance, own.stance)}
+        connected = view.mentions.connected([claim.basis])
+        statements = Statements(connected)
+        own = statements.of(claim.basis)
+        others = {each.claim_id for each in connected if statements.clash(statements.of(each.key), own)}
         return sorted(other for other in others if other and self.holds(view, other))
 
     def claim_mask(self, view: MemoryView) -> NDArray[np.bool_]:
@@ -62,7 +65,7 @@ class Scope:
         mask: NDArray[np.bool_] = view.claim_index.alive & (facts["since"] <= self.as_of)
         mask &= self.as_of < facts["until"]
         if self.sessions:
-            slots = [view.claims[name].slot for session in self.sessions for name in view.claims_in(session)]
+            slots = [view.claims[name].slot for session in self.sessions for name in view.mentions.claims_in(session)]
             mask &= np.isin(np.arange(len(mask)), slots)
         if self.sessions or self.agent:
             mask[mask] = [self.covers(view, view.claim_ids[slot]) for slot in np.flatnonzero(mask)]

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from recite.domain.candidates import Candidate
+from recite.domain.candidates import Candidate, Kind
 from recite.domain.spans import into_passages
+from recite.domain.wording import words_of
+from recite.providers.reader.port import Reader
 from recite.services.memory.view import searched_text
 from recite.services.runtime import Runtime
 from recite.store.inbox_items import WriteItem
@@ -18,6 +20,7 @@ from recite.store.memory_items import (
     attachment_key,
     quote_key,
 )
+from recite.text.dates import with_digits
 from recite.text.sentences import split_sentences
 
 
@@ -40,18 +43,17 @@ def passages_of(
 
 def mention_of(namespace: Namespace, origin: str, text: str, candidate: Candidate, **where: Any) -> MentionItem:
     excerpt = text[candidate.start : candidate.end]
-    subject = ("topic", candidate.topic) if candidate.topic else ("statement", candidate.identity)
+    words = " ".join(words_of(with_digits(candidate.content))) or candidate.content
     return MentionItem.at(
         quote_key(namespace, MENTION, origin, candidate.start),
         start=candidate.start,
         text=excerpt,
         content=None if candidate.content == excerpt else candidate.content,
-        group=digest("\n".join([(where.get("speaker") or "").casefold(), *subject])),
-        identity=digest(candidate.identity),
-        value=sorted(digest(word)[:12] for word in candidate.value) if candidate.topic else [],
-        negated=candidate.negated and candidate.topic is not None,
+        group=digest(f"{(where.get('speaker') or '').casefold()}\n{words}"),
+        identity=digest(words),
         happened_at=candidate.happened_at,
-        categories=list(candidate.categories),
+        categories=[candidate.kind],
+        carried=list(candidate.carried),
         **where,
     )
 
@@ -64,5 +66,9 @@ def attachments_of(namespace: Namespace, write: WriteItem) -> list[AttachmentIte
     ]
 
 
-def word_for_word(text: str, identity: str) -> Candidate:
-    return Candidate(0, len(text), text, identity)
+def word_for_word(reader: Reader | None, text: str) -> Candidate:
+    return Candidate(0, len(text), text, kind_of(reader, text))
+
+
+def kind_of(reader: Reader | None, claim: str) -> Kind:
+    return reader.kind(claim) if reader and reader.reads(claim) else "fact"

@@ -5,23 +5,29 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
+from recite.domain.candidates import KINDS
+from recite.domain.carrying import Carried
 from recite.domain.clock import END_OF_TIME
-from recite.domain.reconcile import Mention, Stance
+from recite.domain.echoes import Echo, Echoes
+from recite.domain.mentions import Mention, Mentions, Stance
 from recite.search.arrays import packed, part, under, unpacked
 from recite.search.column import Column
 from recite.search.index import Index
 from recite.search.turns import CLAIM_FACTS, PASSAGE_FACTS, Turns, arrange
 from recite.services.memory.cues import passage_cues, speaker_code
+from recite.services.memory.likeness import ECHO_SHARE
 from recite.services.runtime import Runtime
 from recite.store.keys import digest
 from recite.store.log import Change
 from recite.store.memory_items import (
     ATTACHMENT,
     CLAIM,
+    ECHO,
     MENTION,
     PASSAGE,
     AttachmentItem,
     ClaimItem,
+    EchoItem,
     MentionItem,
     PassageItem,
     memory,
@@ -34,9 +40,7 @@ from recite.text.tokens import query_terms
 
 T = TypeVar("T")
 # Rough sizes of the Python objects behind each kind of row.
-PASSAGE_BYTES, MENTION_BYTES, CLAIM_BYTES = 300, 1800, 800
-ECHO_SHARE = 0.8
-_SESSION = "session:"
+PASSAGE_BYTES, MENTION_BYTES, CLAIM_BYTES, ECHO_BYTES = 300, 2000, 800, 900
 
 
 class ClaimSummary(NamedTuple):
@@ -49,6 +53,8 @@ class ClaimSummary(NamedTuple):
     basis: str
     frozen: bool
     earlier_wording_of: str | None
+    kind: str | None
+    """None for a claim of format 1, until a reindex."""
 
 
 class Attachment(NamedTuple):
@@ -81,13 +87,14 @@ class MemoryView:
         self.passage_slots: dict[str, int] = {}
         self.claims: dict[str, ClaimSummary] = {}
         self.retired_terms: dict[str, frozenset[int]] = {}
-        """The words of each claim that is not current, by which an echo of it is recognised."""
+        """The words of each claim that is not current, by which an echo is guessed in a passage that has no links."""
         self._retired_by_term: dict[int, set[str]] = {}
-        self.mentions: dict[str, Mention] = {}
+        self.mentions, self.echoes = Mentions(), Echoes()
+        self.last_said = -END_OF_TIME
+        """No mention is later."""
         self.attachments: dict[str, Attachment] = {}
         self.published: set[str] = set()
         """In the namespace of sources, the ids of those that may be searched."""
-        self._related: dict[str, set[str]] = {}
         self._turns: Turns | None = None
 
     @property
@@ -102,7 +109,7 @@ class MemoryView:
     @property
     def nbytes(self) -> int:
         objects = PASSAGE_BYTES * len(self.passage_keys) + MENTION_BYTES * len(self.mentions)
-        objects += PASSAGE_BYTES * (len(self.attachments) + len(self.published))
+        objects += PASSAGE_BYTES * (len(self.attachments) + len(self.published)) + ECHO_BYTES * len(self.echoes)
         arrays = self.passage_index.nbytes + self.claim_index.nbytes + (self._turns.nbytes if self._turns else 0)
         return arrays + objects + CLAIM_BYTES * len(self.claim_ids)
 
@@ -129,7 +136,8 @@ class MemoryView:
             **under("passages", self.passage_index.dump() | {"facts": self.passage_facts.values.copy()}),
             **under("claims", self.claim_index.dump() | {"facts": self.claim_facts.values.copy()}),
             "objects": packed(objects),
-            "mentions": packed(list(self.mentions.values())),
+            "mentions": packed(list(self.mentions)),
+            "echoes": packed(list(self.echoes)),
         }
 
     def restore(self, arrays: Arrays) -> None:
@@ -143,15 +151,10 @@ class MemoryView:
         for name, terms in retired.items():
             self._retire(name, frozenset(terms))
         for mention in map(Mention._make, unpacked(arrays["mentions"])):
-            self._put_mention(mention._replace(stance=Stance(frozenset(mention.stance[0]), mention.stance[1])))
-
-    def mentions_of(self, name: str) -> list[Mention]:
-        """The mentions of a claim, in a message or in a group, by its id, oldest first."""
-        return sorted((self.mentions[key] for key in self._related.get(name, ())), key=lambda mention: mention[:4])
-
-    def claims_in(self, session: str) -> set[str]:
-        """The claims with evidence in a session, by the hash of its label."""
-        return {name for key in self._related.get(_SESSION + session, ()) if (name := self.mentions[key].claim_id)}
+            stance = Stance(frozenset(mention.stance[0]), mention.stance[1])
+            self._put_mention(mention._replace(stance=stance, carried=tuple(map(Carried._make, mention.carried))))
+        for echo in map(Echo._make, unpacked(arrays["echoes"])):
+            self.echoes.put(echo)
 
     def echoed(self, sentence: str) -> list[str]:
         """The claims that are not current, and most of whose words the sentence repeats."""
@@ -167,6 +170,8 @@ class MemoryView:
             self._put_claim(ClaimItem.of(row))
         elif sk.startswith(MENTION):
             self._put_mention(MentionItem.of(row).mention())
+        elif sk.startswith(ECHO):
+            self.echoes.put(EchoItem.of(row).echo())
         elif sk.startswith(ATTACHMENT):
             item = AttachmentItem.of(row)
             self.attachments[sk] = Attachment(item.source_id, digest(item.session_id), item.said_at)
@@ -181,9 +186,10 @@ class MemoryView:
             del self.attachments[sk]
         elif sk.startswith(PUBLISHED):
             self.published.discard(sk.removeprefix(PUBLISHED))
-        elif sk in self.mentions:
-            for name in _names(self.mentions.pop(sk)):
-                self._related[name].discard(sk)
+        elif sk.startswith(MENTION):
+            self.mentions.drop(sk)
+        elif sk.startswith(ECHO):
+            self.echoes.drop(sk)
         elif claim := self.claims.pop(sk.removeprefix(CLAIM), None):
             self.claim_index.remove(claim.slot)
             for term in self.retired_terms.pop(sk.removeprefix(CLAIM), ()):
@@ -196,14 +202,17 @@ class MemoryView:
         place = (item.said_at, item.written, item.position, *_place(item.sk))
         who = (code(item.session_id and digest(item.session_id)), speaker_code(item.speaker), item.role == "user")
         agent = code(item.agent_id and digest(item.agent_id))
-        self.passage_facts.append((*place, *who, item.held, *passage_cues(item.text, item.said_at), agent))
+        self.passage_facts.append(
+            (*place, *who, item.held, item.linked, item.imported, *passage_cues(item.text, item.said_at), agent)
+        )
 
     def _put_claim(self, item: ClaimItem) -> None:
         vectors = item.vectors if item.model == self.model else None
         slot = self.claim_index.add(searched_text(item.speaker, item.content), vectors)
         self.claim_ids.append(item.id)
+        kind = next((each for each in item.categories[:1] if each in KINDS), None)
         self.claims[item.id] = ClaimSummary(
-            slot, item.state, item.said_at, item.invalid_at, item.basis, item.frozen, item.earlier_wording_of
+            slot, item.state, item.said_at, item.invalid_at, item.basis, item.frozen, item.earlier_wording_of, kind
         )
         # What was withdrawn was never held true.
         until = item.said_at if item.state == "withdrawn" else item.invalid_at
@@ -218,20 +227,14 @@ class MemoryView:
             self._retired_by_term.setdefault(term, set()).add(claim_id)
 
     def _put_mention(self, mention: Mention) -> None:
-        self.mentions[mention.key] = mention
-        for name in _names(mention):
-            self._related.setdefault(name, set()).add(mention.key)
+        self.mentions.put(mention)
+        self.last_said = max(self.last_said, mention.said_at)
 
 
 def _place(quote_key: str) -> tuple[int, int]:
     """The message that a passage or a mention is part of, and where in it. A model's key runs on past that."""
     origin, start = quote_key.removeprefix(PASSAGE).removeprefix(MENTION).split("#")[:2]
     return code(digest(origin)), int(start)
-
-
-def _names(mention: Mention) -> list[str]:
-    session = mention.session and _SESSION + mention.session
-    return [name for name in (mention.claim_id, mention.message_id, mention.group, session) if name]
 
 
 Memory = Replica[MemoryView]

@@ -9,17 +9,21 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from recite.domain.candidates import Candidate
 from recite.domain.proposals import ShownClaim, place
+from recite.domain.wording import words_of
+from recite.extraction.own_words import untagged
 from recite.extraction.prompt import Proposal, Turn, ask
 from recite.extraction.requests import into_requests
-from recite.extraction.rules.grammar import plain, wording
 from recite.providers.language.port import LanguageModel, ModelBusy, ModelFailed
 from recite.services.jobs.states import JobFailed
+from recite.services.memory.comparing import is_shared
+from recite.services.memory.models import Models
+from recite.services.memory.statements import kind_of
 from recite.services.messages.similar import MAX_SHOWN, similar_claims
 from recite.services.runtime import Runtime
 from recite.store.keys import Namespace
 from recite.store.memory_items import MentionItem
 from recite.text.credentials import mask_credentials
-from recite.text.dates import resolve_dates
+from recite.text.dates import resolve_dates, with_digits
 from recite.text.injection import injection_reason
 
 TRIES = 3
@@ -31,7 +35,7 @@ UNQUOTED = "Claims dropped because the language model's quote is not in a user's
 UNFIT = "Claims dropped because the language model's wording is empty, too long or an instruction to a model"
 MASKED = "Claims in which a credential from the language model was masked"
 DOUBTED = "Claims kept apart because the language model's label did not hold up"
-_RECALLED = re.compile(r"<recite-evidence\b.*?(?:</recite-evidence>|\Z)", re.DOTALL)
+_RECALLED = re.compile(r"<recite-evidence\b.*", re.DOTALL)
 
 
 class Proposer:
@@ -52,7 +56,9 @@ class Proposer:
         self._cited: set[tuple[int, int, str]] = set()
         self._notes: Counter[str] = Counter()
 
-    def propose(self, messages: Sequence[Turn], deadline: int) -> tuple[list[MentionItem], list[str]]:
+    def propose(
+        self, messages: Sequence[Turn], before: Turn | None, deadline: int
+    ) -> tuple[list[MentionItem], list[str]]:
         """The mentions and the warnings. No request but the first starts after `deadline`."""
         unread = []
         for number, turns in enumerate(into_requests(map(_without_recalled, messages))):
@@ -65,18 +71,20 @@ class Proposer:
                 break
             shown = [*similar_claims(self._runtime, self._namespace, turns), *self._proposed[-MAX_SHOWN:]]
             known = {f"k{index}": each for index, each in enumerate(shown, start=1)}
-            for proposal in self._ask(turns, known, deadline):
+            for proposal in self._ask(turns, known, None if number else before, deadline):
                 if placed := self._accept(proposal, turns, known):
                     known.setdefault(proposal.id, placed)
         return self._mentions, [*(f"{note}: {count}." for note, count in self._notes.items()), *unread]
 
-    def _ask(self, turns: list[Turn], known: dict[str, ShownClaim], deadline: int) -> list[Proposal]:
+    def _ask(
+        self, turns: list[Turn], known: dict[str, ShownClaim], before: Turn | None, deadline: int
+    ) -> list[Proposal]:
         def give_up(state: RetryCallState) -> bool:
             return state.attempt_number >= TRIES or self._runtime.clock() + 1000 * state.upcoming_sleep >= deadline
 
         retrying = Retrying(retry=retry_if_exception_type(ModelBusy), wait=_pause, stop=give_up, reraise=True)
         try:
-            return retrying(ask, self._model, turns, known, self._said_on)
+            return retrying(ask, self._model, turns, known, self._said_on, before)
         except ModelFailed as error:
             raise JobFailed(error.code, str(error), retryable=True) from error
 
@@ -91,8 +99,8 @@ class Proposer:
             return None
         content, masked = mask_credentials(content)
         content, happened_at = _dated(content, quote, self._said_on)
-        words = plain(content)
-        identity = wording(words) or content
+        words = with_digits(content)
+        identity = " ".join(words_of(words)) or content
         # Words that are said twice can be cited twice. A claim that is only proposed twice cannot.
         starts = (turn.start + match.start() for match in re.finditer(re.escape(quote), turn.text))
         start = next((each for each in starts if (turn.position, each, identity) not in self._cited), None)
@@ -100,9 +108,12 @@ class Proposer:
             return None
         self._cited.add((turn.position, start, identity))
 
-        candidate = Candidate(start, start + len(quote), content, identity, happened_at=happened_at)
+        candidate = Candidate(start, start + len(quote), content, kind_of(self._runtime.reader, content), happened_at)
         item = self._mention_in(turn.position, candidate)
-        new = ShownClaim(content, words, turn.speaker, item.group, item.identity, item.mention().stance)
+        shared = len({each.speaker for each in turns if each.role == "user"}) > 1 and is_shared(
+            Models(self._runtime), content
+        )
+        new = ShownClaim(content, words, turn.speaker, item.group, item.identity, item.mention().stance, shared)
         placed, believed = place(new, proposal.label, known.get(proposal.of or ""), [*known.values(), *self._proposed])
         self._notes += Counter({MASKED: int(masked > 0), DOUBTED: int(not believed)})
         # A mention's key is where it starts, which several of a model's claims may share.
@@ -115,8 +126,8 @@ class Proposer:
 
 
 def _without_recalled(message: Turn) -> Turn:
-    """Recalled context that is pasted back is no new evidence. Blanks keep the offsets of the rest."""
-    return message._replace(text=_RECALLED.sub(lambda match: "\n" * len(match[0]), message.text))
+    """What a tool wraps in tags, such as recalled context, is no evidence. Blanks keep the offsets of the rest."""
+    return message._replace(text=_RECALLED.sub(lambda match: "\n" * len(match[0]), untagged(message.text)))
 
 
 def _dated(content: str, quote: str, said_on: date) -> tuple[str, int | None]:

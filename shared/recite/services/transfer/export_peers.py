@@ -7,12 +7,15 @@ from itertools import islice
 from recite.api.transfer.peers import (
     ClaimChangeRecord,
     ClaimRecord,
+    Comparison,
+    EchoRecord,
     EventRecord,
     Evidence,
     EvidenceRecord,
     LabelRecord,
     MessageRecord,
     Reason,
+    Stretch,
     WriteRecord,
 )
 from recite.api.transfer.records import Record
@@ -63,8 +66,8 @@ def read_peer(runtime: Runtime, caller: Caller, place: Place, room: Room) -> Tak
         steps: list[Step] = [
             lambda after: [] if after else [("sent", itself)],
             partial(_messages, table, said, newest),
-            *(partial(step, memory, peer) for step in (_claims, _evidence, _history)),
-            partial(_events, table, said, newest),
+            *(partial(step, memory, peer) for step in (_claims, _evidence, _echoes, _history)),
+            partial(_events, memory, said, newest),
         ]
         taken = room.take(steps, place.model_copy(update={"seq": seq, "written": newest}))
         if read_head(table, memory.namespace).seq != seq:
@@ -91,15 +94,22 @@ def _claims(memory: Memory, peer: str, after: str) -> Positioned:
         claims = memory.fetch(ClaimItem, (CLAIM + name for name in names[start : start + ROWS_A_READ])).values()
         bases = memory.fetch(MentionItem, (claim.basis for claim in claims))
         for claim in claims:
-            yield claim.id, ClaimRecord.stored(claim.fields, peer_id=peer, evidence=_cited(bases[claim.basis]))
+            yield claim.id, ClaimRecord.stored(claim.fields, peer_id=peer, evidence=_cited(memory, bases[claim.basis]))
 
 
 def _evidence(memory: Memory, peer: str, after: str) -> Positioned:
     bases = {claim.basis for claim in memory.view.claims.values()}
-    keys = sorted(key for key in memory.view.mentions.keys() - bases if key > after)
+    keys = sorted(each.key for each in memory.view.mentions if each.key > after and each.key not in bases)
     for start in range(0, len(keys), ROWS_A_READ):
         for key, item in memory.fetch(MentionItem, keys[start : start + ROWS_A_READ]).items():
-            yield key, EvidenceRecord.stored({}, peer_id=peer, claim_id=item.claim_id, evidence=_cited(item))
+            yield key, EvidenceRecord.stored({}, peer_id=peer, claim_id=item.claim_id, evidence=_cited(memory, item))
+
+
+def _echoes(memory: Memory, peer: str, after: str) -> Positioned:
+    for echo in sorted(
+        each for each in memory.view.echoes if each.key > after and each.mention in memory.view.mentions
+    ):
+        yield echo.key, EchoRecord.stored(echo._asdict(), peer_id=peer, of=location_of(echo.mention))
 
 
 def _history(memory: Memory, peer: str, after: str) -> Positioned:
@@ -110,24 +120,34 @@ def _history(memory: Memory, peer: str, after: str) -> Positioned:
             yield position, ClaimChangeRecord.stored(fields, peer_id=peer, claim_id=claim_id, number=int(number))
 
 
-def _events(table: Table, said: Namespace, newest: int, after: str) -> Positioned:
+def _events(memory: Memory, said: Namespace, newest: int, after: str) -> Positioned:
+    table, facts = memory.table, memory.view.passage_facts.values
+    unlinked = set(facts["written"][memory.view.passage_index.alive & ~facts["linked"]].tolist())
     writes = (WriteItem.of(row) for _, row in rows_after(table, said.key(WRITE), after))
     while batch := {job_key(said.account, write.event_id): write for write in islice(writes, ROWS_A_READ)}:
         jobs = table.batch_get(list(batch))
         # A write has no job while an import has yet to reach its event.
         for key in (key for key, write in batch.items() if key in jobs and write.written <= newest):
-            yield key.sk, _event(JobItem.of(jobs[key]), batch[key].peer_id)
+            yield key.sk, _event(JobItem.of(jobs[key]), batch[key].peer_id, batch[key].written not in unlinked)
 
 
-def _event(job: JobItem, peer: str) -> EventRecord:
+def _event(job: JobItem, peer: str, linked: bool) -> EventRecord:
     return EventRecord.stored(
         {"created_at": job.created_at, "warnings": job.warnings, "claim_ids": job.result.get("claim_ids", [])},
         peer_id=peer,
         event_id=job.id,
+        linked=linked and job.status == "succeeded",
         status="queued" if job.unfinished else job.status,
         failure=Reason.stored(job.failure) if job.failure else None,
     )
 
 
-def _cited(item: MentionItem) -> Evidence:
-    return Evidence.stored(item.fields, at=location_of(item.sk))
+def _cited(memory: Memory, item: MentionItem) -> Evidence:
+    verdicts = sorted(each for each in item.verdicts.items() if each[0] in memory.view.mentions)
+    comparisons = [Comparison(earlier=location_of(key), verdict=verdict) for key, verdict in verdicts]
+    return Evidence.stored(
+        item.fields,
+        at=location_of(item.sk),
+        comparisons=comparisons,
+        carried=[Stretch.stored(each._asdict()) for each in item.mention().carried],
+    )

@@ -10,7 +10,7 @@ from recite.domain.access import Caller
 from recite.domain.errors import InvalidRecord
 from recite.services.runtime import Runtime
 from recite.services.transfer.import_call import ImportCall
-from recite.services.transfer.restore_claims import restore_claims
+from recite.services.transfer.restore_claims import restore_claims, restore_echoes
 from recite.services.transfer.restore_core import restore_core
 from recite.services.transfer.restore_notes import restore_links, restore_notes, restore_pool
 from recite.services.transfer.restore_sources import restore_source, restore_text
@@ -32,6 +32,7 @@ RESTORERS: dict[str, tuple[Restore, tuple[str, ...] | None]] = {
     **dict.fromkeys(("peer", "session"), (restore_label, None)),
     **dict.fromkeys(("write", "message"), (restore_write, ("peer_id", "event_id"))),
     **dict.fromkeys(("claim", "evidence", "claim_change"), (restore_claims, ("peer_id",))),
+    "echo": (restore_echoes, ("peer_id",)),
     "event": (restore_event, None),
 }
 

@@ -6,6 +6,7 @@ from functools import cache
 from recite.api.transfer.peers import (
     ClaimChangeRecord,
     ClaimRecord,
+    EchoRecord,
     EvidenceRecord,
     MessageRecord,
     WriteRecord,
@@ -29,6 +30,7 @@ from recite.store.memory_items import (
     MentionItem,
     claim_key,
     claim_pointer_key,
+    echo_item,
     history_key,
 )
 from recite.store.table import Key
@@ -51,6 +53,24 @@ def restore_claims(call: ImportCall, records: list[Cites | ClaimChangeRecord]) -
     return write_memory(call.runtime, call.caller.account, digest(peer_id), decide)
 
 
+def restore_echoes(call: ImportCall, records: list[EchoRecord]) -> Imported:
+    def decide(memory: Memory, change: Change) -> Imported:
+        tally = call.tally(len(records))
+        for record in records:
+            mention = mention_key(memory.namespace, record.of)
+            item = echo_item(memory.namespace, mention, record.message_id, record.start, record.end, record.session)
+            if mention not in memory.view.mentions:
+                tally.skip(DIVERGED)
+            elif any(echo.key == item.sk for echo in memory.view.echoes.of(record.message_id)):
+                tally.present += 1
+            else:
+                change.put(item)
+                tally.added += 1
+        return tally
+
+    return write_memory(call.runtime, call.caller.account, digest(records[0].peer_id), decide)
+
+
 class _Restorer:
     def __init__(
         self,
@@ -67,7 +87,6 @@ class _Restorer:
         settled_head(memory.table, self._inbox)
         self._rows = memory.table.batch_get(list({key for record in records for key in self._needs(record)}))
         self._claims = {row["id"]["S"]: ClaimItem.of(row) for key, row in self._rows.items() if "basis" in row}
-        self._groups = {name: memory.view.mentions[memory.view.claims[name].basis].group for name in self._claims}
 
     def restore(self, record: Cites | ClaimChangeRecord) -> None:
         if isinstance(record, ClaimChangeRecord):
@@ -85,7 +104,6 @@ class _Restorer:
         else:
             fields = record.model_dump(exclude={"kind", "evidence"})
             claim = self._claims[record.id] = ClaimItem.at(claim_key(self._namespace, record.id), **fields)
-            self._groups[claim.id] = record.evidence.group
             self._ledger.reword(claim, self._add_mention(record, claim.id))
             self._change.put(claim)
             if not claim.earlier_wording_of:
@@ -95,7 +113,7 @@ class _Restorer:
     def _restore_evidence(self, record: EvidenceRecord) -> None:
         if self._has_mention(record):
             self.tally.present += 1
-        elif not self._is_awaited(record) or self._groups.get(record.claim_id) != record.evidence.group:
+        elif not self._is_awaited(record) or record.claim_id not in self._claims:
             self.tally.skip(DIVERGED)
         else:
             self._add_mention(record, record.claim_id)
@@ -149,7 +167,9 @@ class _Restorer:
         cited = record.evidence
         item = MentionItem.at(
             self._namespace.key(mention_key(self._namespace, cited.at)),
-            **cited.model_dump(exclude={"at", "metadata"}),
+            **cited.model_dump(exclude={"at", "metadata", "comparisons", "carried"}),
+            carried=[(each.message_id, each.start, each.end) for each in cited.carried],
+            verdicts={mention_key(self._namespace, each.earlier): each.verdict for each in cited.comparisons},
             metadata=mask_metadata(cited.metadata),
             message_id=cited.at.origin if cited.at.in_message else None,
             start=cited.at.start,

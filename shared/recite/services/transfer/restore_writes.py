@@ -5,12 +5,15 @@ from recite.api.transfer.peers import EventRecord, LabelRecord, MessageRecord, W
 from recite.api.transfer.records import Imported
 from recite.api.v1.messages import Failure
 from recite.services.jobs.states import enqueue, find_job, finish, new_job, send_wakeup
+from recite.services.memory.comparing import compare
+from recite.services.memory.echoing import link_claims, link_passages
 from recite.services.memory.ledger import Ledger
+from recite.services.memory.models import Models
 from recite.services.memory.statements import attachments_of
 from recite.services.memory.view import Memory, write_memory
-from recite.services.messages.derive import passages_in
 from recite.services.messages.labels import labels_for_write
 from recite.services.messages.masking import mask_metadata
+from recite.services.messages.mentions import passages_in
 from recite.services.transfer.import_call import ImportCall
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import add_to
@@ -82,23 +85,33 @@ def restore_event(call: ImportCall, records: list[EventRecord]) -> Imported:
         return call.tally(1, present=1)
     derived = record.status in ("succeeded", "quarantined")
     passages, whole = _passages(call, write, messages) if derived else ([], True)
+    for passage in passages:
+        passage.linked, passage.imported = record.linked, True
+    models = Models(runtime)
 
     def decide(opened: Memory, change: Change) -> JobItem | None:
         # An erasure removes the write first, so committing with it keeps the import from bringing its words back.
         fresh = WriteItem.find(runtime.table, write.address)
         if fresh is None or not fresh.awaits_event:
             return None
-        mentions = [mention for message in messages for mention in opened.view.mentions_of(message.id)]
+        mentions = [mention for message in messages for mention in opened.view.mentions.of(message.id)]
         if mentions and record.status != "succeeded":
             raise BadRecord(record, "Claims cite this event, so it must have succeeded.")
-        change.put(*passages)
         if not whole:
+            change.put(*passages)
             change.guarded.append(fresh.check_unchanged())
             return None
-        # This changes nothing, unless the peer already had other claims on these topics.
-        ledger = Ledger(runtime, opened, change, record.peer_id)
-        ledger.revisit(mention.group for mention in mentions)
+        ledger, view = Ledger(runtime, opened, change, record.peer_id), opened.view
+        ledger.revisit(mention.key for mention in mentions)
+        # The file says how its own claims relate. How they relate to what the peer was told here is for the reader.
+        merges = not view.passage_facts.values["imported"][view.passage_index.alive].all() and not write.quarantine
+        if merges:
+            compare(models, ledger, ledger.mentions(mention.key for mention in mentions))
         ledger.settle()
+        if merges:
+            link_claims(models, ledger, [mention.key for mention in mentions])
+            link_passages(models, ledger, passages, {})
+        change.put(*passages)
         if derived and not write.quarantine:
             change.put(*attachments_of(opened.namespace, write))
         # A job's row outlives the erasure of its write.

@@ -1,12 +1,14 @@
-"""The job that gives an account's rows vectors from the present embedding model."""
+"""The job that gives rows vectors from the present embedding model, and old claims kinds and echoes."""
 
 from collections.abc import Callable
 from functools import cache, partial
 
 from recite.services.jobs.states import JobFailed
 from recite.services.jobs.steps import Progress, run_steps
-from recite.services.memory.view import searched_text
+from recite.services.memory.models import Models
+from recite.services.memory.view import searched_text, write_memory
 from recite.services.runtime import Runtime
+from recite.services.worker.enriching import enrich
 from recite.store.contention import retry_on_conflict
 from recite.store.directory import next_namespace
 from recite.store.job_items import JobItem
@@ -21,7 +23,7 @@ ROWS_A_STEP = 40
 
 
 def reindex(runtime: Runtime, job: JobItem) -> None:
-    if runtime.model is None:
+    if runtime.model is None and runtime.reader is None:
         raise JobFailed("no_embedder", "RECITE_EMBEDDER is none, so there is no model to embed with.", retryable=True)
     run_steps(runtime, job, partial(_step, runtime, job.account))
 
@@ -31,6 +33,11 @@ def _step(runtime: Runtime, account: str, progress: Progress) -> bool:
     if found is None:
         return False
     position, namespace = found
+    if namespace.kind == "memory" and runtime.reader and progress.get("namespace") != position:
+        models = Models(runtime)
+        if count := write_memory(runtime, account, namespace.label, partial(enrich, runtime, models)):
+            progress["done"] = progress.get("done", 0) + count
+            return True
     after = progress["row"] if progress.get("namespace") == position else INDEXED
     # The cache makes a retry after a lost race quick.
     last, count = _embed_page(runtime, namespace, after, cache(runtime.embed))
@@ -45,7 +52,7 @@ def _embed_page(
 ) -> tuple[str | None, int]:
     """Returns the last row that it read, unless the namespace has no more, and how many it changed."""
     head, change = settled_head(runtime.table, namespace), Change()
-    if head.erasing:
+    if head.erasing or runtime.model is None:
         return None, 0
     page = runtime.table.query(namespace.pk, after + FIRST, INDEXED + LAST, limit=ROWS_A_STEP)
     for item, text in filter(None, map(_embedded, page.rows)):
