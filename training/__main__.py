@@ -23,11 +23,14 @@ from recite_local.models import READER_BASE, ensure_models
 from recite_local.reader.base import load_base, prune_tokenizer
 from recite_local.reader.graph import ADAPTER_FILE, convert
 from training.calibrate import Calibrator
-from training.examples import Embed, examples
+from training.examples import Embed, Example, examples
 from training.fit import LEARNING_RATE, fit
+from training.lines import texts_in
 from training.neighbours import fit_neighbours
 from training.network import Network
 from training.targets import encoded
+
+FOCUS_REPEATS = 3
 
 
 @click.command(help=__doc__)
@@ -41,7 +44,10 @@ from training.targets import encoded
 @click.option("--epochs", default=4, show_default=True, help="0 only calibrates the adapter that --start names.")
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Go on from this adapter.")
 @click.option("--rate", default=LEARNING_RATE, show_default=True, help="The highest learning rate.")
-def main(work: Path, epochs: int, start: Path | None, rate: float) -> None:
+@click.option(
+    "--focus", metavar="PREFIX", multiple=True, help="Repeat the pairs in these files, which are new to --start."
+)
+def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[str, ...]) -> None:
     work.mkdir(parents=True, exist_ok=True)
     repository, revision = READER_BASE
     weights, published = (
@@ -56,7 +62,8 @@ def main(work: Path, epochs: int, start: Path | None, rate: float) -> None:
     network = Network(load_base(weights))
     if start:
         network.load(load_file(start))
-    training = [(each.task, encoded(tokenizer, each)) for each in data if not each.held_out]
+    chosen = [each for each in data if not each.held_out]
+    training = [(each.task, encoded(tokenizer, each)) for each in _focused(chosen, focus)]
     fit(network, training, epochs, work / "checkpoint.pt", rate)
     adapter = work / ADAPTER_FILE.name
     save_file({name: values.detach().half().numpy() for name, values in network.adapter.items()}, adapter)
@@ -72,6 +79,12 @@ def main(work: Path, epochs: int, start: Path | None, rate: float) -> None:
     np.save(NEIGHBOURS_FILE, matrix)
     CALIBRATION_FILE.write_text(json.dumps({"model": name, **bars}, indent=1) + "\n")
     print(CALIBRATION_FILE.read_text())
+
+
+def _focused(data: list[Example], prefixes: tuple[str, ...]) -> list[Example]:
+    texts = {""}.union(*map(texts_in, prefixes))
+    new = [each for each in data if each.source == "line" and {each.first, each.second} <= texts]
+    return data + new * (FOCUS_REPEATS - 1)
 
 
 def _embedding() -> Embed:

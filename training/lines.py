@@ -31,6 +31,12 @@ def read_lines(folder: str, fields: int) -> Iterator[Line]:
                 yield Line(parts, block % BLOCKS_A_HELD_OUT_BLOCK == 0)
 
 
+def texts_in(prefix: str) -> set[str]:
+    """Every field of the files whose names start so."""
+    lines = (line for file in DATA.glob(f"*/{prefix}*.txt") for line in file.read_text(encoding="utf-8").splitlines())
+    return {field.strip() for line in lines for field in line.split(" | ")}
+
+
 def unbraced(marked: str) -> tuple[str, list[Span]]:
     """The text without its braces, and what they enclosed."""
     spans = [(match.start() - 2 * n, match.end() - 2 * n - 2) for n, match in enumerate(_BRACED.finditer(marked))]

@@ -12,7 +12,9 @@ from recite.providers.reader.encoding import CHANNELS, CHOICES, FLAGS, TYPES, ch
 from recite_local.reader.base import EPSILON, HEADS, LAYERS, LEVELS, REACH, WIDTH, Weights
 
 RANK = 32
+DROPOUT = 0.08
 PRECISION = torch.bfloat16
+_MASK = (torch.rand(2**22, generator=torch.Generator().manual_seed(0)) > DROPOUT).to(PRECISION) / (1 - DROPOUT)
 
 
 class Network:
@@ -55,9 +57,9 @@ class Network:
         for layer in range(LAYERS):
             projected = zip(self._dense(hidden, f"{layer}.attend").split(sizes), paddings, strict=True)
             attended = torch.cat([self._attention(part, layer, padding) for part, padding in projected])
-            hidden = self._normalised(hidden + self._dense(attended, f"{layer}.mix"), f"{layer}.mix")
+            hidden = self._normalised(hidden + _dropped(self._dense(attended, f"{layer}.mix")), f"{layer}.mix")
             wide = functional.gelu(self._dense(hidden, f"{layer}.widen"))
-            hidden = self._normalised(hidden + self._dense(wide, f"{layer}.narrow"), f"{layer}.narrow")
+            hidden = self._normalised(hidden + _dropped(self._dense(wide, f"{layer}.narrow")), f"{layer}.narrow")
         pooled = functional.gelu(self._dense(hidden, "pool")).float()
         logits = functional.linear(pooled, self.adapter["head.weight"], self.adapter["head.bias"]).split(sizes)
         return [part.unflatten(0, ids.shape) for part, (ids, _) in zip(logits, groups, strict=True)]
@@ -79,6 +81,12 @@ class Network:
     def _normalised(self, values: Tensor, name: str) -> Tensor:
         scale, shift = (self.adapter[f"{name}.norm.{part}"] for part in ("weight", "bias"))
         return functional.layer_norm(values, (WIDTH,), scale, shift, EPSILON)
+
+
+def _dropped(values: Tensor) -> Tensor:
+    """Dropout by a window on one mask, since drawing a fresh one takes a CPU longer than the layer does."""
+    start = int(torch.randint(len(_MASK) - values.numel(), ()))
+    return values * _MASK[start : start + values.numel()].view_as(values)
 
 
 def _by_distance(vectors: Tensor, table: Tensor) -> Tensor:
