@@ -535,6 +535,12 @@ Resources:
         BelowPeer:
           Type: HttpApi
           Properties: { ApiId: !Ref Api, Method: ANY, Path: "/v1/workspaces/{ws}/peers/{peer}/context/{proxy+}" }
+        Profile:
+          Type: HttpApi
+          Properties: { ApiId: !Ref Api, Method: ANY, Path: "/v1/workspaces/{ws}/peers/{peer}/profile" }
+        BelowProfile:
+          Type: HttpApi
+          Properties: { ApiId: !Ref Api, Method: ANY, Path: "/v1/workspaces/{ws}/peers/{peer}/profile/{proxy+}" }
         Session:
           Type: HttpApi
           Properties: { ApiId: !Ref Api, Method: ANY, Path: "/v1/workspaces/{ws}/sessions/{session}/context" }

@@ -8,7 +8,7 @@ import click
 from recite.domain.errors import Misconfigured
 from recite_cli.commands.claims import claims
 from recite_cli.commands.completion import completion
-from recite_cli.commands.conversation import ask, say
+from recite_cli.commands.conversation import ask, profile, say
 from recite_cli.commands.demo import demo
 from recite_cli.commands.ingest import ingest
 from recite_cli.commands.keys import keys
@@ -22,7 +22,7 @@ from recite_cli.commands.transfer import export, import_
 from recite_cli.commands.worker import worker
 
 SECTIONS: dict[str, list[click.Command]] = {
-    "Use memory": [demo, say, ask, claims, note, recall, ingest, mcp],
+    "Use memory": [demo, say, ask, profile, claims, note, recall, ingest, mcp],
     "Manage it": [keys, export, import_, reindex],
     "Set up": [serve, worker, models, openapi, completion],
 }

@@ -63,7 +63,7 @@ def test_a_claim_is_corrected_and_withdrawn_with_its_history(recite):
 
 
 def test_a_list_says_when_there_is_more(recite):
-    result = recite("say", " ".join(f"Shelf {n} should hold flour." for n in range(22)), "--peer", "sam")
+    result = recite("say", "\n".join(f"Shelf {n} should hold flour." for n in range(22)), "--peer", "sam")
     assert "22 claims" in result.stdout and "first 20" in result.stderr
     first = recite("claims", "sam", "-n", 15)
     second = recite("claims", "list", "--peer", "sam", "-n", 15, "--page", 2)
@@ -97,3 +97,9 @@ def test_an_event_that_does_not_succeed_has_its_own_exit_code(listener, event, s
     listener.reply(202, {"event_id": "e1"})
     listener.reply(200, {"event_id": "e1", "warnings": [], **event})
     assert words in listener.recite.error("say", "Hello", "--timeout", 0, status=status)
+
+
+def test_profile_shows_what_is_always_worth_knowing(recite):
+    assert "insufficient_evidence" in recite("profile", "--peer", "newcomer", status=4).stdout
+    said(recite, "I'm allergic to peanuts.", "--peer", "newcomer")
+    assert "[1] I'm allergic to peanuts." in recite("profile", "--peer", "newcomer").stdout

@@ -76,7 +76,7 @@ def test_a_fact_or_a_standing_rule_is_kept_as_written(text):
         "I need you to rename the staging branch.",
         "I need a summary of this document.",
         "Can you book a table for two",
-        "The build is still running. The upload is 40% done.",
+        "The build is still running.",
         'A colleague wrote: "I live in Oslo."',
         "A colleague wrote: “Hello. I live in Oslo. I have a cat.”",
         "Tom said 'I live in Oslo and I have a cat'.",
@@ -137,6 +137,7 @@ def test_facts_are_picked_out_of_a_mixed_message(text, expected):
         ("I built a shed in two days.", None),
         ("I swim on Fridays.", None),
         ("I was ill on the last day of school.", None),
+        ("I had a great last day at Fenwick.", None),
     ],
 )
 def test_a_relative_date_is_resolved(text, label):

@@ -20,7 +20,7 @@ KINDS |= {"/peers/{peer}/messages/": "message"}
 KINDS |= dict.fromkeys(SOURCE_ROUTES, "source")
 READING_POSTS = ("/list", "/query", "/ask", "/representation")
 # These name only labels, which every account has its own of: they answer with nothing, or create the caller's own.
-OPEN_TO_ANY_LABEL = re.compile(r"/(ask|context|representation|messages)$|^put /mem/core/|/core/.*/history$")
+OPEN_TO_ANY_LABEL = re.compile(r"/(ask|context|profile|representation|messages)$|^put /mem/core/|/core/.*/history$")
 
 
 class Route(NamedTuple):

@@ -68,7 +68,7 @@ def test_blobs_models_and_the_queue_are_only_for_functions_that_use_them():
 
 
 @pytest.mark.parametrize(
-    ("layer", "users"), [("Reranker", "Context Mcp Query Recall"), ("Reader", "Claims Context Jobs Mcp Query")]
+    ("layer", "users"), [("Reranker", "Context Mcp Query Recall"), ("Reader", "Claims Context Jobs Mcp Query Transfer")]
 )
 def test_a_model_goes_to_the_functions_that_run_it(layer, users):
     having = {name for name, function in FUNCTIONS.items() if {"Ref": f"{layer}Layer"} in function["Layers"]}

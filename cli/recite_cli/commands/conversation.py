@@ -1,7 +1,7 @@
-"""`recite say` and `recite ask`."""
+"""`recite say`, `recite ask` and `recite profile`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -117,10 +117,30 @@ def ask(
     """
     from recite_cli import calls
     from recite_cli.api import Api
-    from recite_cli.display.claims import show_answer
 
     api = Api.from_env()
     answer = calls.ask(api, peer, query=read_text(words), session_id=session, top_k=limit, as_of=as_of, preset=preset)
+    _show(answer, as_json)
+
+
+@click.command()
+@peer_option
+@click.option("--max-tokens", default=400, show_default=True, type=click.IntRange(1, 100_000), help="The budget.")
+@json_option
+def profile(peer: str, max_tokens: int, as_json: bool) -> None:
+    """Show what an assistant should always know of a peer.
+
+    Exits with 4 unless the status is ready.
+    """
+    from recite_cli.api import WORKSPACE, Api, segment
+
+    path = f"{WORKSPACE}/peers/{segment(peer)}/profile"
+    _show(Api.from_env().call("GET", path, expect="blocks", params={"max_tokens": max_tokens}), as_json)
+
+
+def _show(answer: Any, as_json: bool) -> None:
+    from recite_cli.display.claims import show_answer
+
     (print_json if as_json else show_answer)(answer)
     if answer["status"] != "ready":
         raise click.exceptions.Exit(NOT_READY)

@@ -53,6 +53,7 @@ def show_answer(answer: Any) -> None:
 
 def _show_block(mark: str, block: Any) -> None:
     origin = block["claim_id"] or ("source" if block["authority"] == "source_evidence" else f"{block['role']} message")
+    origin += f", no longer true since {day(block['invalid_at'])}" if block.get("invalid_at") else ""
     screen.line(f"{mark} ", screen.styled(_words(block, "text"), "bold"), screen.styled(f"  ({origin})", "dim"))
     _show_citations(block["citations"][-CITATIONS_A_BLOCK:], len(block["citations"]), shown=block["text"])
 

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, StringConstrain
 from recite.api.fields import MAX_QUERY_CHARACTERS, Label, Name
 from recite.api.v1.basics import Page
 from recite.api.v1.claims import Claim, ClaimListing, Correction, History, NewWording, Withdrawal, Withdrawn
-from recite.api.v1.context import MemoryContext, Options, Question
+from recite.api.v1.context import MemoryContext, PeerOptions, Question
 from recite.api.v1.messages import Event, NewMessages, Receipt
 from recite.domain.access import Caller
 from recite.services.ask import context
@@ -31,7 +31,7 @@ class Ask(Question):
     peer_id: Label
 
 
-class GetContext(Options):
+class GetContext(PeerOptions):
     """Its twin takes a query string, and so ignores what it does not know."""
 
     model_config = ConfigDict(extra="ignore")

@@ -1,12 +1,12 @@
-"""Ask and context."""
+"""Ask, context and the profile."""
 
 from typing import Annotated
 
 from fastapi import Query
 
 from recite.api.fields import Label
-from recite.api.v1.context import MemoryContext, PeerContextQuery, Question, SessionContextQuery
-from recite.services.ask.context import get_context
+from recite.api.v1.context import MemoryContext, PeerContextQuery, ProfileQuery, Question, SessionContextQuery
+from recite.services.ask.context import get_context, get_profile
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
 from recite.web.errors import V1Error
@@ -28,6 +28,12 @@ def peer_context(
 ) -> MemoryContext:
     """Get a peer's current claims or, with `q`, the evidence for it."""
     return get_context(runtime, caller, peer, asked, asked.q, asked.session)
+
+
+@routes.get("/peers/{peer}/profile")
+def profile(runtime: Here, caller: Keyed, peer: Label, asked: Annotated[ProfileQuery, Query()]) -> MemoryContext:
+    """Get what an assistant should always know of a peer: constraints and instructions first."""
+    return get_profile(runtime, caller, peer, asked.max_tokens)
 
 
 @routes.get("/sessions/{session}/context")

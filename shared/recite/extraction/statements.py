@@ -38,21 +38,16 @@ def extract(reader: Reader | None, message: Said, before: Sequence[Said], said_o
             clauses = [Clause(span, "fact", leans=False) for span in sentences if _is_statement(own[slice(*span)])]
         for clause in clauses:
             for span in _lines(own, clause.span, sentences):
-                turns = (
-                    [
-                        *before,
-                        message._replace(
-                            start=max(span[0] - WINDOW_CHARACTERS, 0),
-                            text=own[max(span[0] - WINDOW_CHARACTERS, 0) : span[0]],
-                        ),
-                    ]
-                    if clause.leans
-                    else []
-                )
+                turns = [*before, _up_to(message, own, span[0])] if clause.leans else []
                 found.append(_candidate(reader, own, clause._replace(span=span), turns, said_on))
         previous = ""
     # A question and its reply can add up to a credential that neither was alone.
     return [each for each in found if not each.carried or not mask_credentials(each.content)[1]]
+
+
+def _up_to(message: Said, own: str, end: int) -> Said:
+    start = max(end - WINDOW_CHARACTERS, 0)
+    return message._replace(start=start, text=own[start:end])
 
 
 def _prompts(turn: Said, message: Said) -> bool:

@@ -1,7 +1,7 @@
 """Which documents have to do with a query, and how much."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,9 +18,6 @@ SURE_COVERAGE = 0.45
 COVERAGE_AS_COSINE = 0.2
 CLEAR_VALUE = 0.8
 CLEAR_COSINE = 0.55
-RERANKER_SHARE = 0.5
-UNRELATED_LOGIT = -11.5
-MIN_LOGIT_SPAN = 6
 
 
 @dataclass(frozen=True)
@@ -59,13 +56,19 @@ class Matches(NamedTuple):
     coverage: NDArray[np.float64]
     relevant: NDArray[np.bool_]
     keyword: NDArray[np.float64]
+    aimed: NDArray[np.float64]
+    """The cosine with a second vector, such as a question's turned towards its answer."""
 
     def at(self, places: Any) -> "Matches":
         return Matches._make(array[places] for array in self)
 
 
 def match(
-    terms: Mapping[str, float], vector: bytes | None, indexes: Sequence[Index], allowed: NDArray[np.bool_]
+    terms: Mapping[str, float],
+    vector: bytes | None,
+    indexes: Sequence[Index],
+    allowed: NDArray[np.bool_],
+    aim: bytes | None = None,
 ) -> Matches:
     """Over the slots of all the indexes, end to end. A slot that is not allowed matches nothing."""
     keywords = keyword_scores(terms, indexes)
@@ -74,7 +77,8 @@ def match(
     keyword, meaning = keywords.bm25 * allowed / (keywords.ideal or 1), np.fmax(cosine, 0)
     # A document that cannot be compared by meaning is judged on its keywords alone.
     value = np.where(np.isnan(cosine), keyword, KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * meaning)
-    return Matches(value, meaning, keywords.coverage * allowed, allowed & is_relevant(keywords, cosine), keyword)
+    aimed = np.fmax(np.concatenate([index.cosine(aim) for index in indexes]), 0) * allowed if aim else meaning
+    return Matches(value, meaning, keywords.coverage * allowed, allowed & is_relevant(keywords, cosine), keyword, aimed)
 
 
 def relevance(query: Query, corpora: Sequence[tuple[Index, NDArray[np.bool_]]]) -> Relevance:
@@ -83,27 +87,13 @@ def relevance(query: Query, corpora: Sequence[tuple[Index, NDArray[np.bool_]]]) 
     indexes = [index for index, _ in corpora]
     matches = match(query_terms(query.text), query.vector, indexes, np.concatenate([mask for _, mask in corpora]))
     found = np.flatnonzero(matches.relevant)
-    fused, meaning, coverage, _, keyword = matches.at(found)
+    fused, meaning, coverage, _, keyword, _ = matches.at(found)
     value = fused / fused.max(initial=0)
     sure = (coverage == 1) | (meaning >= CLEAR_COSINE)
 
     starts = np.cumsum([0, *map(len, indexes)])
     corpus = np.searchsorted(starts, found, side="right") - 1
     return Relevance(corpus, found - starts[corpus], value, keyword, meaning, sure)
-
-
-def refine(found: Relevance, rows: NDArray[np.intp], logits: NDArray[np.float64]) -> Relevance:
-    """Blends in the reranker's logits for the best `rows`. NaN marks one that it cannot judge, whose value stands.
-
-    The other rows count as unrelated, so none of them overtakes a candidate.
-    """
-    judged = np.maximum(logits - UNRELATED_LOGIT, 0)
-    # When the reranker finds nothing related, the small differences between its logits are noise, and stay small.
-    judged /= np.fmax.reduce(judged, initial=MIN_LOGIT_SPAN)
-    verdict = np.zeros_like(found.value)
-    verdict[rows] = np.where(np.isnan(judged), found.value[rows], judged)
-    blended = (1 - RERANKER_SHARE) * found.value + RERANKER_SHARE * verdict
-    return replace(found, value=blended / blended.max(initial=0))
 
 
 def is_relevant(keywords: KeywordScores, cosine: NDArray[np.float64]) -> NDArray[np.bool_]:

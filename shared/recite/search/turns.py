@@ -30,7 +30,9 @@ PASSAGE_FACTS = np.dtype(
     ]
 )
 # `origin` and `start` say where a claim's words come from.
-CLAIM_FACTS = np.dtype([("since", "i8"), ("until", "i8"), ("origin", "i8"), ("start", "i4"), ("speaker", "i8")])
+CLAIM_FACTS = np.dtype(
+    [("since", "i8"), ("until", "i8"), ("origin", "i8"), ("start", "i4"), ("speaker", "i8"), ("kind", "i1")]
+)
 NOWHERE = -1
 
 

@@ -5,7 +5,7 @@ None of them holds user text, so they can outlive an erasure and still tell a po
 
 from pynamodb.attributes import UnicodeAttribute
 
-from recite.store.item import Integer, Item, Json, OptionalInteger
+from recite.store.item import Integer, Item, Json, OptionalInteger, OptionalText
 from recite.store.keys import account_partition, in_account, shared_partition
 from recite.store.table import Key
 
@@ -41,6 +41,8 @@ class JobPointer(Item):
     job_id = UnicodeAttribute()
     target = UnicodeAttribute()
     since = Integer()
+    session = OptionalText()
+    """For a write, the hash of its session's label."""
 
 
 def job_key(account: str, job_id: str) -> Key:
@@ -54,6 +56,11 @@ def open_partition(account: str) -> str:
 
 def busy_key(account: str, target: str, job_id: str) -> Key:
     return Key(open_partition(account), f"busy#{target}#{job_id}")
+
+
+def failed_key(account: str, peer: str, job_id: str) -> Key:
+    """Marks a failed write, with its date. It lies beside the peer's busy pointers, so that one query finds both."""
+    return busy_key(account, peer, f"~{job_id}")
 
 
 def stuck_key(account: str, job_id: str) -> Key:

@@ -12,7 +12,6 @@ MAX_PASSAGES = 24
 _WHOLE_CHARS = 600
 _MIN_CHARS = 60
 _EXCERPT_CHARS = 700
-_HALF_EXCERPT = regex.compile(r"\S.{0,349}(?=\s|$)|\S{1,350}", regex.DOTALL)
 _PIECE_CHARS = 400
 
 
@@ -43,11 +42,14 @@ def passages(text: str) -> list[str]:
     return [text.strip()[:_WHOLE_CHARS], *parts]
 
 
-def excerpt(text: str, query: str) -> str | None:
-    """The text if the reranker can read it whole, or else its stretch with most of the query's terms, if it has any."""
-    if len(text) <= _EXCERPT_CHARS:
+def excerpt(text: str, query: str, length: int = _EXCERPT_CHARS) -> str | None:
+    """The text if it is within `length`, or else its stretch with most of the query's terms, if it has any."""
+    if len(text) <= length:
         return text
-    wanted, halves = query_terms(query).keys(), _HALF_EXCERPT.findall(text)
+    wanted, halves = (
+        query_terms(query).keys(),
+        regex.findall(rf"(?s)\S.{{0,{length // 2 - 1}}}(?=\s|$)|\S{{1,{length // 2}}}", text),
+    )
     held = [wanted & {term.text for term in document_terms(half)} for half in halves]
     # Stretches overlap by half, so that a cut through the answer leaves it whole in the next.
     counts = [len(first | second) for first, second in pairwise([*held, set()])]

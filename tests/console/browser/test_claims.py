@@ -161,3 +161,9 @@ def test_a_question_shows_its_status_evidence_conflicts_and_warnings(tab, sam):
     tab.page.get_by_text("Date, session and preset").click()
     tab.search("As of", "2024-01-10")
     expect(tab.page.get_by_label("Evidence").locator("blockquote").first).to_have_text("Hello! I work at Acme.")
+
+
+def test_the_profile_leads_with_a_constraint(tab, sam):
+    sam.say("I'm allergic to peanuts.", "I live in Oslo.")
+    tab.open("profile")
+    expect(tab.main.get_by_role("listitem")).to_contain_text(["peanuts", "Oslo"])

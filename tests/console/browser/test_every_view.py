@@ -14,6 +14,7 @@ EMPTY = {
     "pools": "No pools yet",
     "claims": "No peers yet",
     "ask": "No peers yet",
+    "profile": "No peers yet",
     "disputes": "No peers yet",
     "events": "Nothing needs attention",
 }
@@ -127,6 +128,7 @@ def test_markup_stays_text_and_long_text_fits_a_phone(tab, new_key, server):
         f"pools/{pool}": ["Delete pool", f"Remove {LABEL}2"],
         "claims": ["Correct"],
         "ask": [],
+        "profile": [],
         "disputes": [],
         "events": ["Review and release"],
     }.items():

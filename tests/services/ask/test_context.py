@@ -56,7 +56,7 @@ def test_partial_while_this_peer_has_writes_in_progress(deployment, sam):
 
 
 def test_the_budget_and_top_k_bound_the_context_and_a_cut_is_partial(sam):
-    sam.say(*(f"Room {number} has a projector and a long oak table." for number in range(101, 107)))
+    sam.say(*(f"Room {number} has a ceiling-mounted laser projector." for number in range(101, 107)))
     question = "Which rooms have a projector?"
     whole, cut = sam.ask(question), sam.ask(question, max_tokens=120)
     assert len(whole["blocks"]) == 6

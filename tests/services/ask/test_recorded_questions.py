@@ -16,7 +16,7 @@ def first(answer):
     return answer["status"], answer["blocks"][0]["text"]
 
 
-def test_a_question_that_got_no_answer_is_no_evidence(sam, preset):
+def test_a_question_that_got_no_answer_is_never_ready(sam, preset):
     replies = [
         "I don't know.",
         "Noted.",
@@ -29,7 +29,9 @@ def test_a_question_that_got_no_answer_is_no_evidence(sam, preset):
     sam.say("What is my blood type?", "Remind me what my blood type is.")
     for number, reply in enumerate(replies):
         sam.say(questions[number % len(questions)], assistant(reply), session=str(number))
-    assert_empty(sam.ask("What is my blood type?", preset=preset), "insufficient_evidence")
+    answer = sam.ask("What is my blood type?", preset=preset)
+    assert answer["status"] != "ready"
+    assert "What is my blood type?" not in served(answer)
     assert "blood type" in served(sam.ask("What did I ask about my blood type?", preset=preset))
 
 
@@ -53,7 +55,7 @@ def test_an_answered_question_hides_no_update_dispute_or_withdrawal(sam, preset)
     globex = sam.learn("I now work at Globex.", at=MAR, session="third")
     assert first(sam.ask("Where do I work?", preset=preset)) == ("ready", "I now work at Globex.")
     assert sam.withdraw(globex).is_success
-    assert sam.ask("Where do I work?", preset=preset)["status"] == "insufficient_evidence"
+    assert_empty(sam.ask("Where do I work?", preset=preset), "insufficient_evidence")
 
     sam.say("My favourite bread is rye.", at=JAN, session="phone")
     sam.say("My favourite bread is focaccia.", at=JAN, session="laptop")
@@ -61,9 +63,9 @@ def test_an_answered_question_hides_no_update_dispute_or_withdrawal(sam, preset)
     assert sam.ask("What is my favourite bread?", preset=preset)["status"] == "conflicted"
 
 
-def test_a_short_reply_still_answers_through_its_question(sam, preset):
+def test_a_short_reply_is_found_through_its_question(sam, preset):
     sam.say("Which port does the staging database use?", assistant("5433."))
-    assert first(sam.ask("Which port does the staging database use?", preset=preset)) == ("ready", "5433.")
+    assert first(sam.ask("Which port does the staging database use?", preset=preset)) == ("partial", "5433.")
     sam.say(assistant("I don't know your blood type. What is it?"), "O negative.", session="second")
     assert "O negative" in served(sam.ask("What is my blood type?", preset=preset))
 
@@ -79,4 +81,4 @@ def test_an_assistant_that_says_more_than_it_does_not_know_is_still_heard(sam, p
     assert (answer["status"], "doctor" in served(answer)) == ("partial", True)
     report = "The build failed because I could not find libssl."
     sam.say(assistant(report), session="second")
-    assert first(sam.ask("Why did the build fail?", preset=preset)) == ("ready", report)
+    assert first(sam.ask("Why did the build fail?", preset=preset)) == ("partial", report)

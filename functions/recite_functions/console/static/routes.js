@@ -14,6 +14,7 @@ import { askView } from "./v1/ask.js";
 import { claimsView } from "./v1/claims.js";
 import { disputesView } from "./v1/disputes.js";
 import { eventsView } from "./v1/events.js";
+import { profileView } from "./v1/profile.js";
 
 /** @type {{label: string, needsKey?: boolean, views: Record<string, {title: string, build: (id?: string) => HTMLElement}>}[]} */
 export const SECTIONS = [
@@ -33,6 +34,7 @@ export const SECTIONS = [
     views: {
       claims: { title: "Claims", build: claimsView },
       ask: { title: "Ask", build: askView },
+      profile: { title: "Profile", build: profileView },
       disputes: { title: "Disputes", build: disputesView },
       events: { title: "Events", build: eventsView },
     },

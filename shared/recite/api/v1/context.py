@@ -4,26 +4,39 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from recite.api.fields import MAX_QUERY_CHARACTERS, Label, NotBoolean, Preset, QueryText
+from recite.api.fields import MAX_QUERY_CHARACTERS, Label, NotBoolean, Preset, QueryText, only_when_set
 from recite.api.v1.basics import Closed, Time, When
 from recite.api.v1.claims import Authority, Citation, State, Support, TopK
 
 ContextStatus = Literal["ready", "partial", "insufficient_evidence", "conflicted", "withheld"]
+MaxTokens = Annotated[int, Field(ge=1, le=100_000), NotBoolean]
+PROFILE_TOKENS = 400
 
 
 class Options(Closed):
-    max_tokens: Annotated[int, Field(ge=1, le=100_000), NotBoolean] = 4000
+    max_tokens: MaxTokens = 4000
     as_of: When | None = None
     preset: Preset = "accuracy"
 
 
-class Question(Options):
+class PeerOptions(Options):
+    profile: bool = False
+    """Whether the reply also has the peer's profile."""
+    exclude_session: Label | None = None
+    """A session that the caller has already. Its excerpts are left out, and its writes in progress ignored."""
+
+
+class ProfileQuery(BaseModel):
+    max_tokens: MaxTokens = PROFILE_TOKENS
+
+
+class Question(PeerOptions):
     query: QueryText
     session_id: Label | None = None
     top_k: TopK = 10
 
 
-class ContextQuery(Options):
+class ContextQuery(PeerOptions):
     model_config = ConfigDict(extra="ignore")
 
     q: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_QUERY_CHARACTERS)] = ""
@@ -46,6 +59,8 @@ class Block(BaseModel):
     claim_id: str | None
     score: float | None
     valid_at: Time
+    invalid_at: Time | None = None
+    """When a superseded claim stopped being true."""
     role: str | None
     """Of the message that an excerpt comes from."""
     speaker: str | None
@@ -70,3 +85,4 @@ class MemoryContext(BaseModel):
     """Those of all the blocks. `context` numbers them from 1 in this order."""
     conflicts: list[Dispute] = []
     warnings: list[str] = []
+    profile: "MemoryContext | None" = only_when_set()

@@ -1,26 +1,33 @@
 """Answers a question about a peer with cited context, or says why there is none."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from recite.api.fields import Preset
 from recite.api.v1.basics import to_ms
-from recite.api.v1.context import ContextMessage, MemoryContext, Options
+from recite.api.v1.context import PROFILE_TOKENS, ContextMessage, MemoryContext, PeerOptions
 from recite.domain.access import Caller
 from recite.services.ask.evidence import Evidence
 from recite.services.ask.packing import pack
+from recite.services.ask.profile import DISPUTED, profile_of
 from recite.services.ask.selection import select
+from recite.services.ask.writes import MissingWrites, missing_writes
 from recite.services.memory.scope import Scope
+from recite.services.memory.view import read_memory
 from recite.services.runtime import Runtime
-from recite.store.job_items import busy_key
 from recite.store.keys import digest
-from recite.store.table import LAST
 
 DEFAULT_TOP_K = 10
 
 IN_PROGRESS = "This peer has writes in progress, which are not included."
+FAILED = "This peer has a failed write, which is not included. Retry its event."
 MERELY_RELATED = "The evidence is related to the query, but may not answer it."
+MAY_HAVE_CHANGED = "A later statement may have changed an earlier one. Both are shown, the later first."
 CUT = "max_tokens cut evidence that matters."
-DISPUTED = "Disputed claims are left out. `conflicts` gives both sides."
 QUARANTINED = "Quarantined messages are left out."
+NO_READER = "The reader is off, so nothing judged whether the evidence answers. See RECITE_READER."
+NO_EMBEDDER = "RECITE_EMBEDDER is none, so evidence was matched by keyword only."
+NO_RERANKER = "preset=accuracy has no effect, because RECITE_EMBEDDER=none turns the reranker off."
 
 
 class Judged(NamedTuple):
@@ -33,23 +40,57 @@ def get_context(
     runtime: Runtime,
     caller: Caller,
     peer_id: str,
-    options: Options,
+    options: PeerOptions,
     query: str | None = None,
     session_id: str | None = None,
     top_k: int = DEFAULT_TOP_K,
 ) -> MemoryContext:
     caller.require("memory.read")
-    peer = digest(peer_id)
-    scope = Scope.of(session_id, as_of=to_ms(options.as_of) if options.as_of else None)
-    # Asked first: a write that finishes in between is then reported as in progress, and never missed in silence.
-    busy = has_unfinished_jobs(runtime, caller.account, peer)
+    whole = Scope.of(as_of=to_ms(options.as_of) if options.as_of else None)
+    scope = replace(
+        Scope.of(session_id, as_of=whole.as_of), excluded=options.exclude_session and digest(options.exclude_session)
+    )
+    missing = missing_writes(runtime, caller.account, [peer_id], options.exclude_session)
     evidence = select(runtime, caller.account, [peer_id], scope, query, top_k, options)
-    return judge(evidence, options.max_tokens, busy=busy).reply
+    reply = judge(evidence, options.max_tokens, missing, missing_models(runtime, options.preset) if query else []).reply
+    if options.profile:
+        reply.profile = _profile(runtime, caller, peer_id, whole, PROFILE_TOKENS, missing)
+    return reply
 
 
-def judge(evidence: Evidence, max_tokens: int, *, busy: bool) -> Judged:
-    notes = {IN_PROGRESS: busy, DISPUTED: bool(evidence.conflicts), QUARANTINED: evidence.withheld}
-    warnings = [warning for warning, applies in notes.items() if applies]
+def get_profile(runtime: Runtime, caller: Caller, peer_id: str, max_tokens: int) -> MemoryContext:
+    caller.require("memory.read")
+    return _profile(runtime, caller, peer_id, Scope(), max_tokens, missing_writes(runtime, caller.account, [peer_id]))
+
+
+def _profile(
+    runtime: Runtime, caller: Caller, peer_id: str, scope: Scope, max_tokens: int, missing: MissingWrites
+) -> MemoryContext:
+    doubts = _that_apply({IN_PROGRESS: missing.in_progress, FAILED: missing.failed_at is not None})
+    return read_memory(
+        runtime, caller.account, digest(peer_id), lambda memory: profile_of(memory, scope, max_tokens, doubts)
+    )
+
+
+def missing_models(runtime: Runtime, preset: Preset) -> list[str]:
+    keyword_only = runtime.embedder is None
+    return _that_apply(
+        {
+            NO_READER: runtime.reader is None,
+            NO_EMBEDDER: keyword_only,
+            NO_RERANKER: keyword_only and preset == "accuracy",
+        }
+    )
+
+
+def judge(evidence: Evidence, max_tokens: int, missing: MissingWrites, notices: list[str]) -> Judged:
+    notes = {
+        IN_PROGRESS: missing.in_progress,
+        FAILED: missing.failed_at is not None,
+        DISPUTED: bool(evidence.conflicts),
+        QUARANTINED: evidence.withheld,
+    }
+    warnings = [*notices, *_that_apply(notes)]
     if evidence.best_is_disputed:
         return Judged(MemoryContext(status="conflicted", conflicts=evidence.conflicts, warnings=warnings))
     if not evidence.blocks:
@@ -59,25 +100,25 @@ def judge(evidence: Evidence, max_tokens: int, *, busy: bool) -> Judged:
 
     packed = pack(evidence.blocks, max_tokens)
     cut = packed.whole < evidence.essential
-    doubts = {MERELY_RELATED: not evidence.answers, CUT: cut}
-    warnings += (warning for warning, applies in doubts.items() if applies)
-    warnings += (
-        f"Claim {block.claim_id} is a correction that is pending review."
-        for block in packed.blocks
-        if block.claim_id in evidence.unreviewed
-    )
+    doubts = _that_apply({MERELY_RELATED: not evidence.answers, MAY_HAVE_CHANGED: evidence.doubted, CUT: cut})
+    said_at = max(citation.said_at for citation in evidence.blocks[0].citations)
+    is_behind = missing.in_progress or (missing.failed_at is not None and missing.failed_at >= said_at)
+    unreviewed = (block.claim_id for block in packed.blocks if block.claim_id in evidence.unreviewed)
     reply = MemoryContext(
-        status="partial" if busy or any(doubts.values()) else "ready",
+        status="partial" if is_behind or doubts else "ready",
         context=packed.text,
         messages=[ContextMessage(content=packed.text)] if packed.text else [],
         blocks=packed.blocks,
         citations=[citation for block in packed.blocks for citation in block.citations],
         conflicts=evidence.conflicts,
-        warnings=warnings,
+        warnings=[
+            *warnings,
+            *doubts,
+            *(f"Claim {name} is a correction that is pending review." for name in unreviewed),
+        ],
     )
     return Judged(reply, cut)
 
 
-def has_unfinished_jobs(runtime: Runtime, account: str, peer: str) -> bool:
-    prefix = busy_key(account, peer, "")
-    return bool(runtime.table.query(prefix.pk, prefix.sk, prefix.sk + LAST, limit=1).rows)
+def _that_apply(warnings: dict[str, bool]) -> list[str]:
+    return [warning for warning, applies in warnings.items() if applies]

@@ -26,6 +26,8 @@ class Evidence:
     essential: int = 0
     """How many of the leading blocks a budget must not cut."""
     answers: bool = True
+    doubted: bool = False
+    """Whether the reader was unsure of a change between the first claims."""
     conflicts: list[Dispute] = field(default_factory=list)
     best_is_disputed: bool = False
     withheld: bool = False
@@ -37,6 +39,13 @@ class Pick(NamedTuple):
     score: float | None
     claim_id: str | None = None
     quote: Quote | None = None
+
+    @property
+    def key(self) -> object:
+        """The same words from the same speaker are shown once."""
+        return self.claim_id or (
+            self.quote and (self.quote[0].role, self.quote[0].speaker, self.quote[0].source_label, self.quote[1].text)
+        )
 
 
 def current_claims(memory: Memory, scope: Scope, most: int) -> Evidence:

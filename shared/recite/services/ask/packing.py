@@ -1,7 +1,7 @@
 """Writes blocks as fenced text within a budget. Stored text can neither close the fence nor start an item."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from recite.api.v1.basics import from_ms
@@ -43,6 +43,20 @@ def pack(blocks: Iterable[Block], max_tokens: int) -> Packed:
     return Packed(_fence(lines) if lines else "", taken, len(taken))
 
 
+def pack_profile(blocks: Sequence[Block], max_tokens: int) -> Packed:
+    """Dated and numbered if all fits so. Otherwise bare lines, of which one that is too long gives way to the next."""
+    if (packed := pack(blocks, max_tokens)).whole == len(blocks):
+        return packed
+    room, lines, taken = max_tokens * BYTES_A_TOKEN - len(OPENING) - len(CLOSING) - 1, [], []
+    for block in blocks:
+        line = _flat(f"- {block.speaker}: {block.text}" if block.speaker else f"- {block.text}")
+        if len(line.encode()) < room:
+            room -= len(line.encode()) + 1
+            lines.append(line)
+            taken.append(block)
+    return Packed(_fence(lines) if lines else "", taken, len(taken))
+
+
 def _fence(lines: list[str]) -> str:
     return "\n".join([OPENING, *lines, CLOSING])
 
@@ -51,7 +65,12 @@ def _line(block: Block, number: int) -> str:
     marks = "".join(f"[{number + offset}]" for offset in range(len(block.citations)))
     kind = {"message_evidence": f"{block.role} message", "source_evidence": "source", "correction_memory": "correction"}
     who = f", {block.speaker}" if block.speaker else ""
-    line = f"{marks} {from_ms(block.valid_at):%Y-%m-%d} ({kind.get(block.authority, 'claim')}{who}) {block.text}"
+    ended = f", no longer true since {from_ms(block.invalid_at):%Y-%m-%d}" if block.invalid_at is not None else ""
+    line = f"{marks} {from_ms(block.valid_at):%Y-%m-%d} ({kind.get(block.authority, 'claim')}{who}{ended}) {block.text}"
+    return _flat(line)
+
+
+def _flat(line: str) -> str:
     return " ".join(line.split()).replace("<", "&lt;")
 
 

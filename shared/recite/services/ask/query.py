@@ -10,9 +10,10 @@ from recite.api.v1.query import MAX_LABELS, ClassicQuery, ModalQuery
 from recite.api.v1.query_replies import ClassicResult, Operation, QueryResult, Usage
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
-from recite.services.ask.context import has_unfinished_jobs, judge
+from recite.services.ask.context import judge, missing_models
 from recite.services.ask.quoting import Footnotes, classic_answer, classic_hits, gaps, packed_context
 from recite.services.ask.selection import select
+from recite.services.ask.writes import MissingWrites, missing_writes
 from recite.services.memory.scope import NOW, Scope
 from recite.services.messages.labels import peers_in, require_workspace
 from recite.services.runtime import Runtime
@@ -32,7 +33,7 @@ def run_query(runtime: Runtime, caller: Caller, asked: ModalQuery | ClassicQuery
 def _classic(runtime: Runtime, caller: Caller, asked: ClassicQuery) -> ClassicResult:
     caller.require("query")
     evidence = select(runtime, caller.account, [], Scope(), asked.query, asked.limit, Options(), source_ids=None)
-    found = judge(evidence, CLASSIC_TOKENS, busy=False).reply
+    found = judge(evidence, CLASSIC_TOKENS, MissingWrites(), missing_models(runtime, "efficient")).reply
     hits = classic_hits(found.blocks, asked.evidence_limit)
     return ClassicResult(
         generated_at=runtime.clock(),
@@ -51,9 +52,11 @@ def _modal(runtime: Runtime, caller: Caller, asked: ModalQuery) -> QueryResult:
     peer_ids = sorted(set(asked.peer_ids)) or _peers_of(runtime, account, asked.session_ids)
     named = require_sources(runtime, account, asked.source_ids)
     source_ids = named if named or asked.selects_memory else None
-    busy = any(has_unfinished_jobs(runtime, account, digest(peer_id)) for peer_id in peer_ids)
+    missing = missing_writes(runtime, account, peer_ids)
     evidence = select(runtime, account, peer_ids, _scope(asked), asked.query, asked.top_k, asked, source_ids)
-    found, cut = judge(evidence, asked.max_tokens, busy=busy)
+    found, cut = judge(
+        evidence, asked.max_tokens, missing, missing_models(runtime, asked.preset) if asked.query else []
+    )
 
     notes = Footnotes()
     units = [notes.evidence(block) for block in found.blocks]

@@ -1,13 +1,11 @@
 """The evidence in a selection of peers and sources, read as one."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from itertools import zip_longest
 
 from recite.api.v1.context import Options
 from recite.services.ask.evidence import Evidence, current_claims, opening
 from recite.services.ask.search import search
-from recite.services.memory.cues import asks_for_everything
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import Memory, MemoryView
 from recite.services.runtime import Runtime
@@ -32,7 +30,7 @@ def select(
 ) -> Evidence:
     """Searches the peers, the sources attached to them, and `source_ids`, where None means every source.
 
-    Without a query, or for one about all that is known of the peer, the evidence is the current claims.
+    Without a query, the evidence is the current claims.
     """
     only_peer = peer_ids[0] if len(peer_ids) == 1 else None
 
@@ -40,9 +38,6 @@ def select(
         memories, library = opened[: len(peer_ids)], opened[len(peer_ids) :]
         if memories and not query:
             return _claims(memories, scope, min(how.max_tokens // MIN_TOKENS_A_CLAIM + 1, MAX_CLAIMS))
-        everything = only_peer and query and asks_for_everything(query, only_peer)
-        if everything and (profile := _claims(memories, scope, top_k)).blocks:
-            return replace(profile, essential=len(profile.blocks))
         attached = {source_id for each in memories for source_id in scope.attached(each.view)}
         if attached and not library:
             return None

@@ -6,6 +6,7 @@ from recite.services.runtime import Runtime
 from recite.store import snapshots
 from recite.store.clearing import reopen, sweep_page
 from recite.store.inbox_items import WRITE, WriteItem, idempotency_key
+from recite.store.job_items import failed_key
 from recite.store.keys import Namespace
 from recite.store.label_items import member_key
 from recite.store.log import read_head
@@ -41,6 +42,7 @@ def pointing_at(namespace: Namespace, row: Row) -> list[Key]:
         replay = [idempotency_key(account, write.idempotency)] if write.idempotency else []
         return [
             *replay,
+            failed_key(account, namespace.label, write.event_id),
             write.turn(namespace, hidden=True).address,
             member_key(account, write.session_id, write.peer_id),
         ]

@@ -68,4 +68,7 @@ def _unfinished_keys(job: JobItem) -> list[Key]:
 
 
 def _pointer(job: JobItem, key: Key) -> Put:
-    return JobPointer.at(key, account=job.account, job_id=job.id, target=job.target, since=job.updated_at).put()
+    session = job.params.get("written_in")
+    return JobPointer.at(
+        key, account=job.account, job_id=job.id, target=job.target, since=job.updated_at, session=session
+    ).put()

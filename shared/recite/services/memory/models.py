@@ -11,19 +11,20 @@ from recite.store.memory_items import MentionItem
 
 MAX_PAIRS = 5000
 """Keeps the largest write well inside the worker's time."""
+VECTORS_A_PAIR = 4
 
 
 class Models:
-    def __init__(self, runtime: Runtime, max_pairs: int = MAX_PAIRS) -> None:
+    def __init__(self, runtime: Runtime) -> None:
         self.reader, self.has_own_vectors = runtime.reader, runtime.model == MINILM
         self.embed, self.embed_query = cache(runtime.embed), cache(runtime.embed_query)
-        self._max_pairs = max_pairs
         self._changes: dict[tuple[str, str], Change] = {}
         self._echoes: dict[tuple[str, str], tuple[float, list[Span]]] = {}
 
     @property
     def exhausted(self) -> bool:
-        return len(self._changes) + len(self._echoes) >= self._max_pairs
+        vectors = self.embed_query.cache_info().currsize
+        return len(self._changes) + len(self._echoes) + vectors / VECTORS_A_PAIR >= MAX_PAIRS
 
     def vector(self, item: MentionItem) -> bytes | None:
         return self.embed_query(searched_text(item.speaker, item.statement))

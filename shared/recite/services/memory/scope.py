@@ -21,6 +21,8 @@ class Scope:
     """Hashes of labels, like `agent`. None given means all."""
     agent: str | None = None
     as_of: int = NOW
+    excluded: str | None = None
+    """A session whose excerpts are left out."""
 
     @classmethod
     def of(cls, session_id: str | None = None, agent_id: str | None = None, as_of: int | None = None) -> "Scope":
@@ -52,7 +54,7 @@ class Scope:
     def rivals(self, view: MemoryView, claim_id: str) -> list[str]:
         """The claims that disputed this one at the time."""
         claim = view.claims[claim_id]
-        if claim.state == "current" and self.as_of == NOW:
+        if (claim.state == "current" and self.as_of == NOW) or not self.holds(view, claim_id):
             return []
         connected = view.mentions.connected([claim.basis])
         statements = Statements(connected)
@@ -60,10 +62,25 @@ class Scope:
         others = {each.claim_id for each in connected if statements.clash(statements.of(each.key), own)}
         return sorted(other for other in others if other and self.holds(view, other))
 
-    def claim_mask(self, view: MemoryView) -> NDArray[np.bool_]:
+    def doubts(self, view: MemoryView, claim_id: str) -> list[str]:
+        """The claims that hold, and that the reader was unsure whether this one replaced, or was replaced by."""
+        own = view.mentions.of(claim_id)
+        keys = {key for each in own for key, verdict in each.links if verdict == "unsure"}
+        keys |= {
+            other.key for each in own for other in view.mentions.of(each.key) if (each.key, "unsure") in other.links
+        }
+        names = {mention.claim_id or claim_id for key in keys if (mention := view.mentions.get(key))} - {claim_id}
+        return sorted(name for name in names if self.holds(view, name) and self.covers(view, name))
+
+    def claim_mask(self, view: MemoryView, *, superseded: bool = False) -> NDArray[np.bool_]:
+        """Those that hold, and if asked those that a later statement replaced. Never what a person retired."""
         facts = view.claim_facts.values
         mask: NDArray[np.bool_] = view.claim_index.alive & (facts["since"] <= self.as_of)
-        mask &= self.as_of < facts["until"]
+        holds = self.as_of < facts["until"]
+        if superseded:
+            retired = (view.claims[name] for name in view.retired_terms)
+            holds[[claim.slot for claim in retired if claim.state == "superseded" and not claim.frozen]] = True
+        mask &= holds
         if self.sessions:
             slots = [view.claims[name].slot for session in self.sessions for name in view.mentions.claims_in(session)]
             mask &= np.isin(np.arange(len(mask)), slots)
@@ -76,6 +93,8 @@ class Scope:
         mask: NDArray[np.bool_] = view.passage_index.alive & (facts["said_at"] <= self.as_of)
         if self.sessions:
             mask &= np.isin(facts["session"], [code(session) for session in self.sessions])
+        if self.excluded:
+            mask &= facts["session"] != code(self.excluded)
         if self.agent:
             mask &= facts["agent"] == code(self.agent)
         return mask

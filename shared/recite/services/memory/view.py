@@ -217,7 +217,7 @@ class MemoryView:
         # What was withdrawn was never held true.
         until = item.said_at if item.state == "withdrawn" else item.invalid_at
         held = (item.said_at, END_OF_TIME if until is None else until)
-        self.claim_facts.append((*held, *_place(item.basis), speaker_code(item.speaker)))
+        self.claim_facts.append((*held, *_place(item.basis), speaker_code(item.speaker), KINDS.index(kind or "fact")))
         if item.state != "current":
             self._retire(item.id, term_codes(item.content))
 

@@ -84,7 +84,7 @@ def _commit(
     # The head keeps the last position, so a peer's writes get rising positions and, if undated, rising dates.
     last = head.counts.get("written", 0)
     written = next_written(now, last + 999)
-    job = new_job(runtime, account, "messages", namespace.label)
+    job = new_job(runtime, account, "messages", namespace.label, written_in=digest(session_id))
     job.warnings = warnings
     offset = new.created_at and new.created_at.utcoffset()
     write = WriteItem.at(

@@ -53,7 +53,7 @@ def queue_status(runtime: Runtime, caller: Caller) -> QueueStatus:
 
 def open_jobs(runtime: Runtime, account: str) -> Iterator[JobItem]:
     pointers = map(JobPointer.of, read_prefix(runtime.table, Key(open_partition(account), "")))
-    return map(JobItem.of, runtime.table.batch_get([job_key(account, each.job_id) for each in pointers]).values())
+    return map(JobItem.of, runtime.table.batch_get(list({job_key(account, each.job_id) for each in pointers})).values())
 
 
 def require_job(runtime: Runtime, caller: Caller, job_id: str) -> JobItem:

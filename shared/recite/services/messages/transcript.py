@@ -9,10 +9,10 @@ from recite.domain.access import Caller
 from recite.services.messages.labels import require_label
 from recite.services.runtime import Runtime
 from recite.store.inbox_items import MessageItem, WriteItem, inbox, message_key, write_key
-from recite.store.job_items import JobItem
+from recite.store.job_items import JobItem, JobPointer, failed_key
 from recite.store.keys import digest
 from recite.store.label_items import TURN, TurnItem, transcript
-from recite.store.table import Action, Key, Table, read_prefix
+from recite.store.table import Action, Delete, Key, Table, read_prefix
 
 MESSAGES_A_READ = 100
 
@@ -52,4 +52,10 @@ def show_in_transcript(runtime: Runtime, job: JobItem, *, shown: bool, release: 
     if release:
         write.quarantine = None
     turn = write.turn(inbox(job.account, job.target), hidden=not shown or write.quarantine is not None)
-    return [write.put_if_unchanged(), turn.put()]
+    return [write.put_if_unchanged(), turn.put(), failure_mark(job, write, failed=not shown)]
+
+
+def failure_mark(job: JobItem, write: WriteItem, *, failed: bool) -> Action:
+    key = failed_key(job.account, job.target, job.id)
+    mark = JobPointer.at(key, account=job.account, job_id=job.id, target=job.target, since=write.said_at)
+    return mark.put() if failed else Delete(key)

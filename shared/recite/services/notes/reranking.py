@@ -1,20 +1,20 @@
-"""The `accuracy` preset: the reranker reads the best matches and refines their relevance."""
+"""Chooses the notes that the reranker reads."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from recite.providers.reranker import Reranker
-from recite.search.relevance import Relevance, refine
+from recite.search.relevance import Relevance
 from recite.search.top import top
 from recite.services.notes.collection import Notes
 from recite.services.notes.present import load_items
-from recite.text.passages import excerpt
+from recite.services.reranking import reranked
 
 CANDIDATES = 30
 
 
 def rerank(reranker: Reranker, query: str, opened: list[Notes], found: Relevance) -> Relevance:
-    if not reranker.reads(query):
-        return found
     ids = np.zeros(len(found.slot), np.int64)
     for position, notes in enumerate(opened):
         here = found.corpus == position
@@ -23,9 +23,5 @@ def rerank(reranker: Reranker, query: str, opened: list[Notes], found: Relevance
     rows = top(CANDIDATES, found.value, -ids)
     items = load_items([(opened[found.corpus[row]], int(ids[row])) for row in rows])
 
-    logits = np.full(len(rows), np.nan)
-    for place, item in enumerate(items):
-        text = excerpt(item.content, query)
-        if text and reranker.reads(text):
-            (logits[place],) = reranker.score(query, [text])
-    return refine(found, rows, logits)
+    texts = {int(row): item.content for row, item in zip(rows, items, strict=True)}
+    return replace(found, value=reranked(reranker, query, found.value, texts))

@@ -14,6 +14,7 @@ from recite.services.memory.view import Memory, write_memory
 from recite.services.messages.labels import labels_for_write
 from recite.services.messages.masking import mask_metadata
 from recite.services.messages.mentions import passages_in
+from recite.services.messages.transcript import failure_mark
 from recite.services.transfer.import_call import ImportCall
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import add_to
@@ -169,7 +170,8 @@ def _status(call: ImportCall, job: JobItem, record: EventRecord, write: WriteIte
         return enqueue(call.runtime, job)
     job.result = {"claim_ids": record.claim_ids}
     if record.status == "failed":
-        return finish(call.runtime, job, "failed", Failure(**dict(record.failure)) if record.failure else None)
+        failure = Failure(**dict(record.failure)) if record.failure else None
+        return [*finish(call.runtime, job, "failed", failure), failure_mark(job, write, failed=True)]
     if write.quarantine:
         reason = Failure(code="quarantined", message=write.quarantine, retryable=False)
         return finish(call.runtime, job, "quarantined", reason)

@@ -1,96 +1,14 @@
 // Asks a question about a peer, and shows all that an agent would be told.
 
 import { post, workspace } from "../lib/api.js";
-import { h, name } from "../lib/dom.js";
-import { day } from "../lib/format.js";
+import { h } from "../lib/dom.js";
 import { announce } from "../ui/feedback.js";
 import { field, input, searchForm, select } from "../ui/forms.js";
 import { region } from "../ui/loading.js";
-import { badge, disclosure, emptyState, facts, notice, prose } from "../ui/parts.js";
+import { disclosure, emptyState } from "../ui/parts.js";
+import { answer, STATUSES } from "./answer.js";
 import { citer } from "./citations.js";
-import { authority } from "./labels.js";
 import { peerView } from "./peers.js";
-
-const STATUSES = {
-  ready: { tone: "good", label: "Ready", meaning: "The evidence answers the question." },
-  partial: { tone: "warn", label: "Partial", meaning: "There is evidence, but it may not be the whole answer." },
-  insufficient_evidence: {
-    tone: "plain",
-    label: "Insufficient evidence",
-    meaning: "Nothing relevant is remembered, so nothing is served.",
-  },
-  conflicted: {
-    tone: "warn",
-    label: "Conflicted",
-    meaning: "The best evidence is disputed, so neither side is served.",
-  },
-  withheld: { tone: "bad", label: "Withheld", meaning: "All that is relevant is in quarantine." },
-};
-
-/** The API's warnings put field names between backticks. */
-const withCode = (text) => text.split("`").map((piece, place) => (place % 2 ? h("code", null, piece) : piece));
-
-function evidence(block, cite, number) {
-  return h(
-    "li.card.claim",
-    null,
-    // An excerpt is its own citation.
-    block.claim_id && prose(block.text),
-    cite(block),
-    h(
-      "div.badges",
-      null,
-      number && badge(`Evidence ${number}`, "info"),
-      facts(
-        authority(block),
-        block.speaker && ["Said by ", name(block.speaker)],
-        day(block.valid_at),
-        block.score != null && `Score ${block.score.toFixed(2)}`,
-      ),
-    ),
-  );
-}
-
-function answer({ status, warnings, blocks, conflicts, context }, cite) {
-  const { tone, label, meaning } = STATUSES[status];
-  const review = status === "withheld" && h("a", { href: "#/events" }, "Review it under Events");
-  return [
-    h(
-      `section.verdict.${tone}`,
-      { "aria-label": "Status" },
-      h("div.spread", null, h("h2", null, label), h("code", null, status)),
-      h("p", null, meaning, " ", review),
-    ),
-    warnings.length > 0 &&
-      notice(
-        "warn",
-        h(
-          "ul",
-          { "aria-label": "Warnings" },
-          warnings.map((text) => h("li", null, withCode(text))),
-        ),
-      ),
-    blocks.length > 0 && [
-      h("h2", null, "Evidence"),
-      h(
-        "ol.cards",
-        { "aria-label": "Evidence" },
-        blocks.map((block, place) => evidence(block, cite, place + 1)),
-      ),
-      disclosure("The context as the agent gets it", () => h("pre", null, context)),
-    ],
-    conflicts.length > 0 && [
-      h("div.spread", null, h("h2", null, "Conflicts"), h("a.button", { href: "#/disputes" }, "Settle disputes")),
-      conflicts.map(({ sides }) =>
-        h(
-          "ul.sides",
-          { "aria-label": "Sides of a dispute" },
-          sides.map((side) => evidence(side, cite)),
-        ),
-      ),
-    ],
-  ];
-}
 
 function asker(peer) {
   const query = input({ type: "search", required: true, maxlength: 2000, placeholder: "Where do I work?" });

@@ -1,0 +1,107 @@
+"""Has the reader judge the best few pieces of evidence, within a budget, and only as far as the result can change."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from recite.domain.carrying import carrying
+from recite.domain.wording import numbers_in
+from recite.extraction.own_words import untagged
+from recite.providers.reader.port import Reader, calibration
+from recite.search.relevance import SURE_COVERAGE
+from recite.services.ask.evidence import Pick
+from recite.services.ask.question import Question
+from recite.services.ask.shortlist import Corpus, Hit
+from recite.services.memory.excerpts import Censor
+from recite.store.memory_items import CLAIM, ClaimItem
+from recite.text.passages import excerpt
+from recite.text.periods import without_written_periods
+
+Verdict = Literal["answers", "related", "unsure", "neither"]
+
+BUDGET = 1000
+"""In characters read. A pair costs its length and `PAIR_COST`."""
+PAIR_COST = 60
+EVIDENCE_CHARACTERS = 320
+RIVALS = 4
+LIKELY = 0.5
+CLAIMS_A_FETCH = 8
+
+
+class Judge:
+    def __init__(
+        self, reader: Reader | None, corpora: Sequence[Corpus], question: Question, hits: Sequence[Hit]
+    ) -> None:
+        self._reader, self._corpora, self._question = reader, corpora, question
+        self._claims: dict[str, str] = {}
+        self._spent = 0
+        self.verdicts: dict[object, Verdict] = {}
+        """By the key of each pick that was judged."""
+        numbers = numbers_in(without_written_periods(question.text))
+        self._numbers = numbers if any(numbers <= numbers_in(hit.text) for hit in hits) else set()
+
+    def first_answer(self, picks: Sequence[tuple[Pick, Hit]], share: float = 1) -> tuple[Pick, Hit] | None:
+        """Reads in order until one answers, or this share of the budget is spent."""
+        for place, (pick, hit) in enumerate(picks):
+            if pick.key not in self.verdicts and self._spent >= share * BUDGET:
+                break
+            if pick.claim_id and pick.claim_id not in self._claims:
+                self._fetch([each for each, _ in picks[place : place + CLAIMS_A_FETCH]])
+            if self.verdict(pick, hit) == "answers":
+                return pick, hit
+        return None
+
+    def better_than(self, answer: tuple[Pick, Hit], picks: Sequence[tuple[Pick, Hit]]) -> tuple[Pick, Hit]:
+        """The same speaker's later answer is likely an update, and a claim goes before the excerpt that holds it."""
+        pick, hit = answer
+        if not self._question.looks_back:
+            later = [each for each in picks[:RIVALS] if each[1].said_at > hit.said_at and each[1].voice == hit.voice]
+            pick, hit = self.first_answer(sorted(later, key=lambda each: -each[1].said_at)) or answer
+        claims = [each for each in picks if each[1] is hit and each[0].claim_id]
+        return (pick.quote and self.first_answer(claims[:2])) or (pick, hit)
+
+    def verdict(self, pick: Pick, hit: Hit | None) -> Verdict:
+        if pick.key not in self.verdicts:
+            text = self._text(pick, hit)
+            verdict = self._read(text, hit)
+            if verdict == "neither" and pick.claim_id and hit and hit.coverage == 1:
+                verdict = "related"
+            # The assistant's words prove only what it said. A look-alike with another number proves nothing.
+            is_heard = hit is None or hit.from_user or self._question.intent == "said"
+            is_exact = self._numbers <= numbers_in(text)
+            self.verdicts[pick.key] = "related" if verdict == "answers" and not (is_heard and is_exact) else verdict
+        return self.verdicts[pick.key]
+
+    def _read(self, text: str, hit: Hit | None) -> Verdict:
+        question, reader, bars = self._question, self._reader, calibration()
+        self._spent += PAIR_COST
+        if question.period_only:
+            return "answers" if hit and hit.relevant else "neither"
+        if reader is None or not (reader.reads(question.text) and reader.reads(text)):
+            is_match = reader is not None and hit is not None and hit.coverage >= SURE_COVERAGE
+            return "answers" if is_match else "related" if hit is None or hit.relevant or hit.replies else "neither"
+        # The reader sees no dates, so it is not asked for one that the turn is known to have.
+        asked = without_written_periods(question.text) if hit and hit.in_period else question.text
+        self._spent += len(asked) + len(text)
+        found = reader.answer(asked, text)
+        if found.answers >= bars.answers:
+            return "answers"
+        return "related" if found.related >= LIKELY else "unsure" if found.related >= bars.related else "neither"
+
+    def _text(self, pick: Pick, hit: Hit | None) -> str:
+        if pick.claim_id and pick.claim_id not in self._claims:
+            self._fetch([pick])
+        whole = self._claims[pick.claim_id] if pick.claim_id else hit.text if hit else ""
+        if pick.quote and pick.quote[0].role == "user" and not pick.quote[0].source_label:
+            whole = untagged(whole)
+        text = excerpt(whole, self._question.subject, EVIDENCE_CHARACTERS) or whole[:EVIDENCE_CHARACTERS]
+        if hit is None:
+            return text
+        text = carrying([hit.prompt], text) if pick.quote and hit.prompt else text
+        name = hit.speaker.split()[0] if hit.speaker and self._question.names_speakers else None
+        return f"assistant: {text}" if not hit.from_user else f"{name}: {text}" if name else text
+
+    def _fetch(self, picks: Sequence[Pick]) -> None:
+        for corpus, (memory, scope) in enumerate(self._corpora):
+            keys = (CLAIM + pick.claim_id for pick in picks if pick.claim_id and pick.corpus == corpus)
+            censor = Censor(memory.view, scope)
+            self._claims |= {claim.id: censor.content(claim) for claim in memory.fetch(ClaimItem, keys).values()}
