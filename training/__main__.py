@@ -23,6 +23,7 @@ from recite_local.models import READER_BASE, ensure_models
 from recite_local.reader.base import load_base, prune_tokenizer
 from recite_local.reader.graph import ADAPTER_FILE, convert
 from training.calibrate import Calibrator
+from training.chats import read_chats
 from training.examples import Embed, Example, examples
 from training.fit import LEARNING_RATE, fit
 from training.lines import texts_in
@@ -45,7 +46,7 @@ FOCUS_REPEATS = 3
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Go on from this adapter.")
 @click.option("--rate", default=LEARNING_RATE, show_default=True, help="The highest learning rate.")
 @click.option(
-    "--focus", metavar="PREFIX", multiple=True, help="Repeat the pairs in these files, which are new to --start."
+    "--focus", metavar="PREFIX", multiple=True, help="Repeat the examples in these files, which are new to --start."
 )
 def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[str, ...]) -> None:
     work.mkdir(parents=True, exist_ok=True)
@@ -84,6 +85,8 @@ def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[
 def _focused(data: list[Example], prefixes: tuple[str, ...]) -> list[Example]:
     texts = {""}.union(*map(texts_in, prefixes))
     new = [each for each in data if each.source == "line" and {each.first, each.second} <= texts]
+    turns = {turn.text for prefix in prefixes for chat in read_chats(prefix) for turn in chat.turns}
+    new += (each for each in data if each.task == "worth" and each.source == "chat" and each.second in turns)
     return data + new * (FOCUS_REPEATS - 1)
 
 

@@ -51,8 +51,8 @@ class Chat:
     held_out: bool
 
 
-def read_chats() -> Iterator[Chat]:
-    for file in sorted((DATA / "chats").glob("*.txt")):
+def read_chats(prefix: str = "") -> Iterator[Chat]:
+    for file in sorted((DATA / "chats").glob(f"{prefix}*.txt")):
         for number, block in enumerate(re.split(r"(?m)^===.*$", file.read_text(encoding="utf-8"))):
             lines = [line for line in block.splitlines() if line.strip() and not line.startswith("#")]
             if lines:

@@ -34,7 +34,7 @@ def read_lines(folder: str, fields: int) -> Iterator[Line]:
 def texts_in(prefix: str) -> set[str]:
     """Every field of the files whose names start so."""
     lines = (line for file in DATA.glob(f"*/{prefix}*.txt") for line in file.read_text(encoding="utf-8").splitlines())
-    return {field.strip() for line in lines for field in line.split(" | ")}
+    return {unbraced(field.strip())[0] for line in lines for field in line.split(" | ")}
 
 
 def unbraced(marked: str) -> tuple[str, list[Span]]:
