@@ -47,7 +47,9 @@ def main(stores: Path) -> None:
     cases = [case for store in kept_stores(stores) if store.data_set != HELD_OUT for case in _cases(store)]
     zeros, recalls = np.zeros(len(cases[0].names)), defaultdict(list)
     pooled = _fit(cases, zeros, zeros, STEPS)
-    weights = {setting: _fit(_in(setting, cases), pooled, pooled, STEPS) for setting in sorted({c.setting for c in cases})}
+    weights = {
+        setting: _fit(_in(setting, cases), pooled, pooled, STEPS) for setting in sorted({c.setting for c in cases})
+    }
     for folder in {case.store.folder for case in cases}:
         own = [case for case in cases if case.store.folder == folder]
         others, setting = [case for case in cases if case.store.folder != folder], own[0].setting

@@ -16,7 +16,7 @@ _MONTH = "|".join(name for names in _NAMES.MONTHS for name in reversed(names))
 _DAY = r"\d{1,2}(?=(?:st|nd|rd|th)?\b)"
 _YEAR = r"(?:19|20)\d\d\b"
 _WRITTEN = re.compile(
-    rf"\b(?P<iso>{_YEAR}-\d\d(?:-\d\d)?)\b"
+    rf"\b(?:(?:in|on) )?(?P<iso>{_YEAR}-\d\d(?:-\d\d)?)\b"
     rf"|\b(?P<lead>(?:in|on|of|during|since|early|late|mid)[ -])?(?:(?P<before>{_DAY})[a-z]{{0,2}} (?:of )?)?"
     rf"(?P<month>{_MONTH})\b\.?(?: (?P<after>{_DAY})[a-z]{{0,2}})?(?:,? ?(?:of )?(?P<year>{_YEAR}))?"
     rf"|\b(?:in|of|during|spring|summer|autumn|fall|winter) (?P<alone>{_YEAR})",

@@ -143,7 +143,8 @@ def test_withdrawn_words_lend_nothing_to_the_turns_beside_them(sam, preset):
 
 
 def test_many_retired_statements_do_not_crowd_out_the_current_one(sam):
-    sam.say(*(f"I live in Town{number}." for number in range(60)), at=JAN)
+    towns = ["Oslo", "Porto", "Ghent", "Turin", "Leeds", "Lyon", "Graz", "Cork", "Riga", "Bern"]
+    sam.say(*(f"I live in {town}." for town in towns * 6), at=JAN)
     sam.say("I now live in Lima.", at=APR, session="later")
     assert texts(sam.ask("Where do I live?")) == ["I now live in Lima."]
 

@@ -1,5 +1,6 @@
 """Turns matching turns into the claims and excerpts that could be served, in order."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +15,7 @@ from recite.services.reranking import reranked
 CLAIM_FIRST_SHARE = 0.9
 SECOND_BLOCK_SHARE = 0.5
 FAINTEST_SHARE = 0.1
+REPEAT_SHARE = 0.6
 NOISE_MARGIN = 0.1
 # The reranker's time goes with the length of what it reads, and it reads the question again with each text.
 RERANKED_CHARACTERS, RERANKED_LENGTH = 2000, 400
@@ -37,6 +39,16 @@ def picks_of(hits: Sequence[Hit]) -> list[tuple[Pick, Hit]]:
     for pick, hit in sorted(picks, key=lambda each: -(each[0].score or 0)):
         distinct.setdefault(pick.key, (pick, hit))
     return list(distinct.values())
+
+
+def varied(picks: Sequence[tuple[Pick, Hit]], shown: Sequence[tuple[Pick, Hit]]) -> list[Pick]:
+    """Each further block of one message counts for less, so that a long one crowds out no other."""
+    seen = Counter(hit.origin for _, hit in shown)
+    weighed = []
+    for pick, hit in picks:
+        weighed.append(pick._replace(score=(pick.score or 0) * REPEAT_SHARE ** seen[hit.origin]))
+        seen[hit.origin] += 1
+    return sorted(weighed, key=lambda pick: -(pick.score or 0))
 
 
 def rerank(reranker: Reranker, question: str, hits: list[Hit]) -> list[Hit]:

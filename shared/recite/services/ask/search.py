@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from recite.api.fields import Preset
 from recite.services.ask.evidence import Evidence, Pick, assemble
 from recite.services.ask.judging import Judge
-from recite.services.ask.picks import SECOND_BLOCK_SHARE, is_worth_showing, picks_of, rerank
+from recite.services.ask.picks import SECOND_BLOCK_SHARE, is_worth_showing, picks_of, rerank, varied
 from recite.services.ask.profile import everything_known
 from recite.services.ask.shortlist import Corpus, Hit, Shortlist
 from recite.services.runtime import Runtime
@@ -36,8 +36,9 @@ def search(
             picks = picks_of(hits := rerank(runtime.reranker, question.text, hits))
         answer = answer or judge.first_answer(picks)
     # 4. Put the answer first, beside any claim that may have changed it, and drop what is unrelated.
-    first = [judge.better_than(answer, picks)[0]] if answer else []
-    rest = _related(judge, picks, hits, shortlist.size)
+    leading = [judge.better_than(answer, picks)] if answer else []
+    first = [pick for pick, _ in leading]
+    rest = varied([each for each in _related(judge, picks, hits, shortlist.size) if each[0] not in first], leading)
     doubted = _doubted(judge, corpora, next(iter([*first, *rest]), None))
     # 5. Read the chosen claims and excerpts with their citations.
     evidence = assemble(corpora, _ranked([*doubted, *first, *rest])[:top_k])
@@ -46,7 +47,7 @@ def search(
     return evidence
 
 
-def _related(judge: Judge, picks: list[tuple[Pick, Hit]], hits: list[Hit], searched: int) -> list[Pick]:
+def _related(judge: Judge, picks: list[tuple[Pick, Hit]], hits: list[Hit], searched: int) -> list[tuple[Pick, Hit]]:
     """If the reader found all the best unrelated, so is the rest."""
     verdicts = judge.verdicts
     if verdicts and set(verdicts.values()) == {"neither"}:
@@ -56,7 +57,7 @@ def _related(judge: Judge, picks: list[tuple[Pick, Hit]], hits: list[Hit], searc
         verdict = verdicts.get(pick.key, "unsure")
         return is_worth_showing(hit, hits[0], searched) if verdict == "unsure" else verdict != "neither"
 
-    return [pick for pick, hit in picks if is_shown(pick, hit)]
+    return [each for each in picks if is_shown(*each)]
 
 
 def _doubted(judge: Judge, corpora: Sequence[Corpus], best: Pick | None) -> list[Pick]:

@@ -64,6 +64,11 @@ class Hit:
         return self.quote is None or self.quote[0].role == "user"
 
     @property
+    def origin(self) -> object:
+        """Its message, or else its own row."""
+        return (self.quote and self.quote[0].message_id) or self.row
+
+    @property
     def voice(self) -> tuple[str | None, bool]:
         return self.speaker, self.from_user
 
