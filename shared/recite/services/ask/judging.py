@@ -11,6 +11,7 @@ from recite.search.relevance import SURE_COVERAGE
 from recite.services.ask.evidence import Pick
 from recite.services.ask.question import Question
 from recite.services.ask.shortlist import Corpus, Hit
+from recite.services.memory.cues import speaker_code
 from recite.services.memory.excerpts import Censor
 from recite.store.memory_items import CLAIM, ClaimItem
 from recite.text.passages import excerpt
@@ -25,6 +26,8 @@ EVIDENCE_CHARACTERS = 320
 RIVALS = 4
 LIKELY = 0.5
 CLAIMS_A_FETCH = 8
+OTHER_SPEAKER_SHARE = 0.75
+"""Naming a speaker lifts their turns. If another's still scores this share, the fact is likely that other's."""
 
 
 class Judge:
@@ -38,6 +41,7 @@ class Judge:
         """By the key of each pick that was judged."""
         numbers = numbers_in(without_written_periods(question.text))
         self._numbers = numbers if any(numbers <= numbers_in(hit.text) for hit in hits) else set()
+        self._outscored = _outscored(hits, question.speaker)
 
     def first_answer(self, picks: Sequence[tuple[Pick, Hit]], share: float = 1) -> tuple[Pick, Hit] | None:
         """Reads in order until one answers, or this share of the budget is spent."""
@@ -65,9 +69,9 @@ class Judge:
             verdict = self._read(text, hit)
             if verdict == "neither" and pick.claim_id and hit and hit.coverage == 1:
                 verdict = "related"
-            # The assistant's words prove only what it said. A look-alike with another number proves nothing.
+            # The assistant's words prove only what it said. A look-alike with another number or speaker proves nothing.
             is_heard = hit is None or hit.from_user or self._question.intent == "said"
-            is_exact = self._numbers <= numbers_in(text)
+            is_exact = self._numbers <= numbers_in(text) and not (hit and hit.row in self._outscored)
             self.verdicts[pick.key] = "related" if verdict == "answers" and not (is_heard and is_exact) else verdict
         return self.verdicts[pick.key]
 
@@ -105,3 +109,10 @@ class Judge:
             keys = (CLAIM + pick.claim_id for pick in picks if pick.claim_id and pick.corpus == corpus)
             censor = Censor(memory.view, scope)
             self._claims |= {claim.id: censor.content(claim) for claim in memory.fetch(ClaimItem, keys).values()}
+
+
+def _outscored(hits: Sequence[Hit], speaker: int | None) -> set[int]:
+    """The rows of the named speaker that match far worse than another speaker's."""
+    spoken = [(speaker_code(hit.speaker) == speaker, hit) for hit in hits if hit.speaker and hit.from_user]
+    rival = max((hit.score for is_named, hit in spoken if not is_named), default=0)
+    return {hit.row for is_named, hit in spoken if is_named and rival >= OTHER_SPEAKER_SHARE * hit.score}

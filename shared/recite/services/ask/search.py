@@ -7,7 +7,7 @@ from recite.services.ask.evidence import Evidence, Pick, assemble
 from recite.services.ask.judging import Judge
 from recite.services.ask.picks import SECOND_BLOCK_SHARE, is_worth_showing, picks_of, rerank, varied
 from recite.services.ask.profile import everything_known
-from recite.services.ask.shortlist import Corpus, Hit, Shortlist
+from recite.services.ask.shortlist import LONG_HISTORY, Corpus, Hit, Shortlist
 from recite.services.runtime import Runtime
 
 # Some turns are censored away, or repeat a claim.
@@ -55,7 +55,9 @@ def _related(judge: Judge, picks: list[tuple[Pick, Hit]], hits: list[Hit], searc
 
     def is_shown(pick: Pick, hit: Hit) -> bool:
         verdict = verdicts.get(pick.key, "unsure")
-        return is_worth_showing(hit, hits[0], searched) if verdict == "unsure" else verdict != "neither"
+        # In a long history the best turns are rarely noise, and the reader sees only a part of each.
+        is_open = verdict == "unsure" or (verdict == "neither" and searched >= LONG_HISTORY)
+        return is_worth_showing(hit, hits[0], searched) if is_open else verdict != "neither"
 
     return [each for each in picks if is_shown(*each)]
 

@@ -33,6 +33,8 @@ BEST_CLAIMS = 3
 WORTH_OF_WORDS = 8
 SCORE_SCALE = 5
 SHORT_REPLY = 60
+# A censored turn lends words to its neighbours only if it keeps this share of the question's.
+SAME_COVERAGE = 0.5
 
 
 @dataclass
@@ -141,11 +143,7 @@ class Shortlist:
         # A turn may have matched, and have lifted its neighbours, by the very words that were cut.
         cut = {row: quote for each in quotes for row, quote in each.items() if quote[1].text != quote[0].text}
         if cut:
-            lending = self._quotable.copy()
-            lending[list(cut)] = False
-            for row, (passage, excerpt) in cut.items():
-                self._match_again(turns.passage[row], excerpt.text and searched_text(passage.speaker, excerpt.text))
-            scored = self.scored(lending)
+            scored = self.scored(self._match_again(cut))
 
         hits = [hit for corpus, each in enumerate(quotes) for hit in self._hits(corpus, each, rows, scored)]
         short = {hit.row - 1: hit for hit in hits if hit.replies and hit.quote and len(hit.text) <= SHORT_REPLY}
@@ -180,12 +178,20 @@ class Shortlist:
         passages = memory.fetch(PassageItem, keys.values())
         return {row: (passages[key], censor.excerpt(passages[key])) for row, key in keys.items()}
 
-    def _match_again(self, slot: int, text: str) -> None:
-        alone = Index()
-        alone.add(text, self._runtime.embed_query(text) if text else None)  # one vector, since a question is waiting
-        found = match(self._wanted.terms, self._wanted.vector, [alone], alone.alive, self._wanted.aim)
-        for array, left in zip(self._slots, found, strict=True):
-            array[slot] = left[0]
+    def _match_again(self, cut: dict[int, Quote]) -> NDArray[np.bool_]:
+        """By what is left of each row. Returns the rows that may still lend their words to their neighbours."""
+        left, rows = Index(), np.array(list(cut))
+        for passage, excerpt in cut.values():
+            text = excerpt.text and searched_text(passage.speaker, excerpt.text)
+            left.add(text, self._runtime.embed_query(text) if text else None)  # one vector, since a question is waiting
+        # Beside the other slots, so that a word is as rare as it is for them.
+        allowed = np.concatenate([np.zeros(self._starts[-1], np.bool_), left.alive])
+        found = match(self._wanted.terms, self._wanted.vector, [*self._indexes, left], allowed, self._wanted.aim)
+        found, slots, lending = found.at(allowed), self._turns.passage[rows], self._quotable.copy()
+        lending[rows] = found.coverage >= SAME_COVERAGE * self._slots.coverage[slots]
+        for array, values in zip(self._slots, found, strict=True):
+            array[slots] = values
+        return lending
 
     def _hits(self, corpus: int, quotes: dict[int, Quote], rows: NDArray[np.intp], scored: Scored) -> Iterator[Hit]:
         memory, scope = self._corpora[corpus]

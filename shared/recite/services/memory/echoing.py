@@ -25,6 +25,8 @@ PASSAGES_A_CLAIM = 6
 PAIRS_A_MESSAGE = 24
 """Past so many, and for text that the reader cannot judge, a sentence is an echo if it has most of a claim's words."""
 MIN_VERBATIM_WORDS = 3
+USER_ECHO_SHARE = 0.5
+"""People come back to a subject with news of it, so their sentence is an echo only with this share of a claim's words."""
 # A passage is only a first sieve for its sentences, whose vectors it holds at a discount.
 PASSAGE_MARGIN = 0.1
 _WORD = regex.compile(r"\S+")
@@ -133,6 +135,8 @@ def _echoed(models: Models, item: MentionItem, suspect: Suspect, *, ask: bool) -
     said, whole = words_of(item.wording), [(0, len(text))]
     if len(said) >= MIN_VERBATIM_WORDS and words_of(text)[-len(said) :] == said:
         return whole
+    if suspect.sentence.passage.role == "user" and shared_words(item.text, text) < USER_ECHO_SHARE:
+        return []
     judged = models.echo(item.statement, text) if ask else None
     if judged is None:
         return whole if shared_words(item.statement, text) >= ECHO_SHARE else []
