@@ -45,7 +45,8 @@ class Case(NamedTuple):
 @click.argument("stores", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(stores: Path) -> None:
     cases = [case for store in kept_stores(stores) if store.data_set != HELD_OUT for case in _cases(store)]
-    zeros, recalls = np.zeros(len(cases[0].names)), defaultdict(list)
+    zeros = np.zeros(len(cases[0].names))
+    recalls: dict[str, list[tuple[float, float]]] = defaultdict(list)
     pooled = _fit(cases, zeros, zeros, STEPS)
     weights = {
         setting: _fit(_in(setting, cases), pooled, pooled, STEPS) for setting in sorted({c.setting for c in cases})

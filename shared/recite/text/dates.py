@@ -17,7 +17,8 @@ _NAMED_DAYS |= {"tomorrow": 1, "today": 0, "tonight": 0, "this morning": 0, "thi
 RELATIVE_DATE = pattern(
     rf"(?<!the )(?<!my )(?<!our )\b(?:(?P<named>{'|'.join(_NAMED_DAYS)})"
     rf"|(?P<ahead>in )?(?P<amount>{_AMOUNT}) (?P<unit>{_UNIT})s?(?: (?P<way>ago|back|from now)|(?(ahead)|(?!)))"
-    rf"|(?P<step>last|this past|next|this coming|this|on) (?P<period>{WEEKDAY}|(?<!on )(?!day)(?:weekend|{_UNIT}|{MONTH})))\b"
+    rf"|(?P<step>last|this past|next|this coming|this|on) "
+    rf"(?P<period>{WEEKDAY}|(?<!on )(?!day)(?:weekend|{_UNIT}|{MONTH})))\b"
     rf"(?! of\b|,? (?:the )?\d+(?:st|nd|rd|th|[-/]\d| {MONTH})|, {MONTH} \d)"
 )
 _FUTURE = pattern(r"['’]ll\b|\b(?:will|going to|gonna|due|(?:am|is|are|['’]m|['’]re) \w+ing)\b")

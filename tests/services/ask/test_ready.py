@@ -106,10 +106,10 @@ def test_an_excluded_session_gives_claims_but_no_excerpts_and_is_not_waited_for(
         assert sam.ask("Where do I live?", exclude_session="another")["status"] == "partial"
 
 
-def test_a_fact_of_one_speaker_is_not_ready_for_another(sam):
-    sam.say(
+def test_a_fact_of_one_speaker_is_not_ready_for_another(kim):
+    kim.say(
         user("I restored an old sailing boat last summer and named her Kestrel.", name="Ann"),
         user("I mostly read on the sofa last summer.", name="Will"),
     )
-    assert sam.ask("What did Ann name the sailing boat she restored?")["status"] == "ready"
-    assert sam.ask("What did Will name the sailing boat he restored?")["status"] != "ready"
+    assert kim.ask("What did Ann name the sailing boat she restored?")["status"] == "ready"
+    assert kim.ask("What did Will name the sailing boat he restored?")["status"] != "ready"

@@ -41,3 +41,12 @@ def test_an_echo_stays_linked_when_the_claims_first_evidence_is_erased(sam):
     sam.wait(accepted(sam.client.delete(f"{W}/sessions/{sam.session('first')}")))
     ok(sam.withdraw(sam.claim(claim["id"])))
     assert "peanut" not in served(sam.ask("Do I have a peanut allergy?"))
+
+
+def test_a_plain_recital_is_an_echo_and_the_users_later_talk_of_the_subject_is_not(sam):
+    claim = sam.learn("I keep two beehives on the garage roof.", at=JAN)
+    sam.say(assistant("You keep two beehives on the garage roof."), at=FEB, session="second")
+    sam.say("Is it true that bees can recognise faces?", at=MAR, session="third")
+    ok(sam.withdraw(claim))
+    assert "beehives" not in served(sam.ask("What did you say about my beehives?"))
+    assert "bees can recognise faces" in served(sam.ask("What did I ask about bees and faces?"))

@@ -26,7 +26,7 @@ PAIRS_A_MESSAGE = 24
 """Past so many, and for text that the reader cannot judge, a sentence is an echo if it has most of a claim's words."""
 MIN_VERBATIM_WORDS = 3
 USER_ECHO_SHARE = 0.5
-"""People come back to a subject with news of it, so their sentence is an echo only with this share of a claim's words."""
+"""People return to a subject with news, so a user's sentence is an echo only with this share of a claim's words."""
 # A passage is only a first sieve for its sentences, whose vectors it holds at a discount.
 PASSAGE_MARGIN = 0.1
 _WORD = regex.compile(r"\S+")
