@@ -192,7 +192,7 @@ class Core(User):
 
         def apply(state):
             old, _, changes = state.get(key, (None, 0, ()))
-            state[key] = (None, 0, changes)
+            state[key] = (None, 0, (*changes, (old, "")) if old else changes)
             return (old is None) == (status == 404)
 
         return [Step(self.scope, apply, acknowledged=status != UNANSWERED)]

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from recite.api.fields import Name, NotBoolean, Preset, QueryText
-from recite.api.mem.core import Core, CoreKey, CorePage, CoreValue
+from recite.api.mem.core import ETAG, Core, CoreKey, CorePage, CoreValue
 from recite.api.mem.notes import DeletedNote, NewLink, NewNote, NoteType, Request, StoredLink, StoredNote
 from recite.api.mem.recall import DEFAULT_RESULTS, MAX_RESULTS, Recall, RecallRequest, pool_names
 from recite.api.paging import NO_LIMIT, clamp
@@ -35,6 +35,7 @@ def _split(given: Any) -> Any:
 _Note = Annotated[int, BeforeValidator(_as_in_a_path)]
 _Weight = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), NotBoolean]
 _Time = Annotated[int, Field(ge=0, le=END_OF_TIME), NotBoolean]
+_Version = Annotated[int, Field(ge=0, lt=10**16), NotBoolean]
 
 
 class AddNote(NewNote):
@@ -69,6 +70,7 @@ class LinkNotes(NewLink):
 
 class DeleteNote(Request):
     note_id: _Note = Field(validation_alias=AliasChoices("note_id", "id"))
+    if_match: _Version | None = Field(default=None, description="Deletes only if this is the note's present version.")
 
 
 class GetCore(Request):
@@ -79,7 +81,9 @@ class GetCore(Request):
 
 class SetCore(CoreValue):
     key: CoreKey
-    if_match: Annotated[int, Field(ge=0, lt=10**16), NotBoolean] | None = None
+    if_match: _Version | Annotated[str, Field(pattern=f"^{ETAG}$")] | None = Field(
+        default=None, description="Writes only if this is the present etag, or version. 0 needs the key to be absent."
+    )
 
 
 def add_note(runtime: Runtime, caller: Caller, asked: AddNote) -> StoredNote:
@@ -110,12 +114,12 @@ def link_notes(runtime: Runtime, caller: Caller, asked: LinkNotes) -> StoredLink
 def delete_note(runtime: Runtime, caller: Caller, asked: DeleteNote) -> DeletedNote:
     """Delete a note and its links for good, when it is wrong or should not have been kept. For one that is only out of
     date, add a note that supersedes it."""
-    return editing.delete_note(runtime, caller, asked.note_id)
+    return editing.delete_note(runtime, caller, asked.note_id, asked.if_match)
 
 
 def get_core(runtime: Runtime, caller: Caller, asked: GetCore) -> Core | CorePage:
     """Read your core memory: values that you always need, such as your goal or your standing rules. With `key` it gives
-    that value and its version. Without one it lists them all, which is a good way to start a session."""
+    that value and its etag. Without one it lists them all, which is a good way to start a session."""
     if asked.key is None:
         return core.list_core(runtime, caller, asked.limit or NO_LIMIT, asked.cursor)
     return core.get_core(runtime, caller, asked.key)
@@ -123,7 +127,7 @@ def get_core(runtime: Runtime, caller: Caller, asked: GetCore) -> Core | CorePag
 
 def set_core(runtime: Runtime, caller: Caller, asked: SetCore) -> Core:
     """Write a core value that you will read by its key, and not by search. It replaces the whole value, and the old one
-    goes into the key's history. Send the version that you read as `if_match`, so that nobody's change is lost."""
+    goes into the key's history. Send the etag that you read as `if_match`, so that nobody's change is lost."""
     return core.set_core(runtime, caller, asked.key, asked.value, asked.if_match)
 
 

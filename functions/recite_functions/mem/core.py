@@ -1,11 +1,13 @@
 """Core memory."""
 
+from fastapi import Response
+
 from recite.api.mem.core import Core, CoreHistory, CoreKey, CorePage, CoreValue, DeletedCore
 from recite.api.paging import NO_LIMIT, clamp
 from recite.services.notes import core
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here
-from recite.web.mem_params import Cursor, IfMatch, Limit
+from recite.web.mem_params import Cursor, IfCoreMatches, Limit
 
 app = create_app("core")
 
@@ -24,21 +26,30 @@ def core_history(runtime: Here, caller: Agent, key: str, limit: Limit = None, cu
 
 
 @app.get("/mem/core/{key:path}")
-def get_core(runtime: Here, caller: Agent, key: CoreKey) -> Core:
+def get_core(runtime: Here, caller: Agent, key: CoreKey, response: Response) -> Core:
     """Read a key."""
-    return core.get_core(runtime, caller, key)
+    return _tagged(response, core.get_core(runtime, caller, key))
 
 
 @app.put("/mem/core/{key:path}")
-def set_core(runtime: Here, caller: Agent, key: CoreKey, body: CoreValue, if_match: IfMatch) -> Core:
+def set_core(
+    runtime: Here, caller: Agent, key: CoreKey, body: CoreValue, if_match: IfCoreMatches, response: Response
+) -> Core:
     """Write a key. Its version rises, and the old value goes into its history."""
-    return core.set_core(runtime, caller, key, body.value, if_match)
+    return _tagged(response, core.set_core(runtime, caller, key, body.value, if_match))
 
 
 @app.delete("/mem/core/{key:path}")
-def delete_core(runtime: Here, caller: Agent, key: CoreKey, if_match: IfMatch, purge: bool = False) -> DeletedCore:
-    """Delete a key. Its history stays unless `purge` is true."""
+def delete_core(
+    runtime: Here, caller: Agent, key: CoreKey, if_match: IfCoreMatches, purge: bool = False
+) -> DeletedCore:
+    """Delete a key. Its last value goes into its history, which stays unless `purge` is true."""
     return core.delete_core(runtime, caller, key, if_match, purge)
+
+
+def _tagged(response: Response, entry: Core) -> Core:
+    response.headers["ETag"] = f'"{entry.etag}"'
+    return entry
 
 
 handler = lambda_handler(app)

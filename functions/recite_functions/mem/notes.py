@@ -59,9 +59,9 @@ def edit_note(runtime: Here, caller: Agent, note_id: NoteInPath, body: NoteEdit,
 
 
 @app.delete("/mem/notes/{id}")
-def delete_note(runtime: Here, caller: Agent, note_id: NoteInPath) -> DeletedNote:
+def delete_note(runtime: Here, caller: Agent, note_id: NoteInPath, if_match: IfMatch) -> DeletedNote:
     """Delete a note and its links."""
-    return editing.delete_note(runtime, caller, note_id)
+    return editing.delete_note(runtime, caller, note_id, if_match)
 
 
 def _source(runtime: Here, caller: Agent, note_id: NoteInPath) -> int:

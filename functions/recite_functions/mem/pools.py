@@ -16,7 +16,7 @@ from recite.api.paging import NO_LIMIT, clamp
 from recite.services.notes import adding, pools, reading
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here
-from recite.web.mem_params import Cursor, Filter, Limit
+from recite.web.mem_params import Cursor, Filter, IdempotencyKey, IfPoolMatches, Limit
 
 app = create_app("pools")
 
@@ -40,27 +40,34 @@ def get_pool(runtime: Here, caller: Agent, name: str) -> PoolWithCount:
 
 
 @app.delete("/mem/pools/{name}")
-def delete_pool(runtime: Here, caller: Agent, name: str) -> DeletedPool:
+def delete_pool(runtime: Here, caller: Agent, name: str, if_match: IfPoolMatches) -> DeletedPool:
     """Delete a pool that you created, with its notes."""
-    return pools.delete_pool(runtime, caller, name)
+    return pools.delete_pool(runtime, caller, name, if_match)
 
 
 @app.put("/mem/pools/{name}/members/{agent:path}")
-def add_member(runtime: Here, caller: Agent, name: str, agent: Name) -> Pool:
+def add_member(runtime: Here, caller: Agent, name: str, agent: Name, if_match: IfPoolMatches) -> Pool:
     """Admit an agent to a pool that you created."""
-    return pools.set_membership(runtime, caller, name, agent, member=True)
+    return pools.set_membership(runtime, caller, name, agent, member=True, if_match=if_match)
 
 
 @app.delete("/mem/pools/{name}/members/{agent:path}")
-def remove_member(runtime: Here, caller: Agent, name: str, agent: Name) -> Pool:
+def remove_member(runtime: Here, caller: Agent, name: str, agent: Name, if_match: IfPoolMatches) -> Pool:
     """Remove an agent from a pool that you created. Its notes stay."""
-    return pools.set_membership(runtime, caller, name, agent, member=False)
+    return pools.set_membership(runtime, caller, name, agent, member=False, if_match=if_match)
 
 
 @app.post("/mem/pools/{name}/notes", status_code=201)
-def add_pool_note(runtime: Here, caller: Agent, name: str, body: NewNote) -> StoredPoolNote:
+def add_pool_note(
+    runtime: Here,
+    caller: Agent,
+    name: str,
+    body: NewNote,
+    if_match: IfPoolMatches,
+    idempotency_key: IdempotencyKey = None,
+) -> StoredPoolNote:
     """Store a note in a pool."""
-    return adding.add_pool_note(runtime, caller, name, body)
+    return adding.add_pool_note(runtime, caller, name, body, if_match, idempotency_key)
 
 
 @app.get("/mem/pools/{name}/notes")

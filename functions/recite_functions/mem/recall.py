@@ -25,12 +25,16 @@ async def _request(
     wrel: Weight = None,
     limit: Limit = None,
     pools: Annotated[str, Query(description="Pools to search as well, separated by commas.")] = "",
+    pool: Annotated[
+        tuple[str, ...], Query(description="A pool to search as well, whatever its name. Repeatable.")
+    ] = (),
     touch: Annotated[bool, Query(description="Whether the results count as recalled.")] = True,
     explain: Annotated[bool, Query(description="Whether to show each score's parts.")] = False,
     preset: Annotated[Preset, Query(description="`accuracy` reranks the best matches, and is slower.")] = "efficient",
 ) -> RecallRequest:
     count = clamp(limit, DEFAULT_RESULTS, MAX_RESULTS)
-    return RecallRequest(q, wi, wr, wrel, count, wanted, pool_names(pools), touch, explain, preset)
+    names = tuple(dict.fromkeys([*pool_names(pools), *filter(None, pool)]))
+    return RecallRequest(q, wi, wr, wrel, count, wanted, names, touch, explain, preset)
 
 
 Asked = Annotated[RecallRequest, Depends(_request)]

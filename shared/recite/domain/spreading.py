@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from recite.domain.graph import Graph
 
@@ -10,12 +11,19 @@ SHARE = 0.3
 STEP_BELOW = 1e-6
 
 
-def gains(graph: Graph, seeds: Iterable[tuple[int, float]]) -> dict[int, float]:
+class Gain(NamedTuple):
+    amount: float
+    via: int
+    """The note that it came from."""
+
+
+def gains(graph: Graph, seeds: Iterable[tuple[int, float]]) -> dict[int, Gain]:
     """What each neighbour of the seeds gains: its largest share, once."""
-    gained: dict[int, float] = {}
+    gained: dict[int, Gain] = {}
     for note_id, score in seeds:
         for neighbour in graph.neighbours(note_id):
-            gained[neighbour] = max(gained.get(neighbour, 0), SHARE * score)
+            gain = Gain(SHARE * score, note_id)
+            gained[neighbour] = max(gained.get(neighbour, gain), gain)
     return gained
 
 

@@ -8,3 +8,9 @@ def require_version(expected: int | None, present: int) -> None:
     if expected is not None and expected != present:
         found = f"the version is {present}" if present else "it does not exist"
         raise Stale(f"If-Match is {expected}, but {found}. Nothing was changed.")
+
+
+def require_tag(expected: str | None, present: str | None, otherwise: str) -> None:
+    """For an etag or an id, which unlike a version never comes back after a delete."""
+    if expected is not None and expected != present:
+        raise Stale(f"If-Match is {expected}, but {otherwise}. Nothing was changed.")

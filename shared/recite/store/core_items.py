@@ -1,6 +1,6 @@
 """The rows of an agent's core memory."""
 
-from pynamodb.attributes import UnicodeAttribute
+from pynamodb.attributes import BooleanAttribute, UnicodeAttribute
 
 from recite.store.item import Integer, Item, OptionalText
 from recite.store.keys import Namespace, digest, ordered
@@ -26,6 +26,11 @@ class CoreItem(Item):
     def key(self) -> str:
         return self.sk.removeprefix(CORE)
 
+    @property
+    def etag(self) -> str | None:
+        """The letter tells it from a version. The value is in it because a purge forgets `written`."""
+        return None if self.value is None else "e" + digest(f"{self.written} {self.value}")[:16]
+
 
 def core_key(namespace: Namespace, key: str) -> Key:
     return namespace.key(CORE + key)
@@ -39,6 +44,7 @@ class CoreChangeItem(Item):
     version = Integer()
     changed_at = Integer()
     written = Integer()
+    deleted = BooleanAttribute(null=True)
 
 
 def core_changes(namespace: Namespace, key: str) -> Key:

@@ -40,10 +40,16 @@ class NoteItem(Item):
     """With the two below, the use that an imported note had elsewhere. Later recalls are in the recall log."""
     earlier_credits = Integer(default=0)
     earlier_access = OptionalInteger()
+    idempotency = OptionalText()
+    """Names the row that answers a repeat of its write. That row goes with the note."""
 
 
 def note_key(namespace: Namespace, note_id: int) -> Key:
     return namespace.key(NOTE + ordered(note_id))
+
+
+def replay_key(namespace: Namespace, key_hash: str) -> Key:
+    return namespace.key(f"replay#{key_hash}")
 
 
 class LinkItem(Item):

@@ -6,7 +6,7 @@ from tests.services.notes.calls import history, ok, put, refused
 def test_every_write_raises_the_version_and_all_but_the_first_enter_the_history(alice, bob):
     first = put(alice, "goal", "a")
     times = {"created_at": first["created_at"], "updated_at": first["created_at"]}
-    assert first == {"entity_name": "alice", "key": "goal", "value": "a", "version": 1, **times}
+    assert first == {"entity_name": "alice", "key": "goal", "value": "a", "version": 1, "etag": first["etag"], **times}
     assert ok(alice.get("/mem/core/goal/history")).items() >= {"key": "goal", "history": [], "count": 0}.items()
     assert put(alice, "goal", "a")["version"] == 2
     last = put(alice, "goal", "")
@@ -32,7 +32,8 @@ def test_a_delete_keeps_the_history_and_a_purge_removes_it(alice):
     assert [each["key"] for each in ok(alice.get("/mem/core"))["entries"]] == ["goal/2"]
     put(alice, "goal", "c", headers={"If-Match": "0"})
     put(alice, "goal", "d")
-    assert [(each["old_value"], each["new_value"]) for each in history(alice, "goal")] == [("c", "d"), ("a", "b")]
+    changes = [(each["old_value"], each["new_value"], each.get("deleted")) for each in history(alice, "goal")]
+    assert changes == [("c", "d", None), ("b", "", True), ("a", "b", None)]
     ok(alice.delete("/mem/core/goal?purge=true"))
     assert history(alice, "goal") == []
     assert len(history(alice, "goal/2")) == 1

@@ -4,8 +4,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
 
-from recite.api.fields import Name, Text
+from recite.api.fields import Name, Text, only_when_set
 from recite.api.mem.notes import Request
+
+ETAG = r"e[0-9a-f]{16}"
 
 
 def _not_a_history_path(key: str) -> str:
@@ -26,6 +28,7 @@ class Core(BaseModel):
     key: str
     value: str
     version: int
+    etag: str
     created_at: int
     updated_at: int
 
@@ -49,6 +52,7 @@ class CoreChange(BaseModel):
     new_value: str
     changed_at: int
     version: int
+    deleted: bool | None = only_when_set()
 
 
 class CoreHistory(BaseModel):

@@ -40,8 +40,9 @@ class RecallWeights(BaseModel):
 class Explanation(BaseModel):
     """The score is the three factors times their weights, plus `spread`, minus `demotion`.
 
-    All three factors are 0 for a neighbour with no match of its own. `keyword` and `meaning` make up `relevance`,
-    together with the reranker's judgement under the `accuracy` preset.
+    A note with no match of its own has `relevance` 0, and then its importance and recency add nothing. `keyword` and
+    `meaning` make up `relevance`, together with the reranker's judgement under the `accuracy` preset. `via` is the id
+    of the note that `spread` came from.
     """
 
     importance: float = 0
@@ -51,6 +52,7 @@ class Explanation(BaseModel):
     meaning: float = 0
     spread: float = 0
     demotion: float = 0
+    via: int | None = None
 
 
 class RecalledNote(Note):

@@ -87,3 +87,4 @@ class CoreChangeRecord(Strict):
     version: Count
     changed_at: Since1970
     written: Order
+    deleted: bool | None = None

@@ -1,19 +1,22 @@
 """Adds notes, one or many, to an agent's own collection or to a pool."""
 
+import json
 from dataclasses import dataclass, field
 
 from recite.api.mem.notes import NewLink, NewNote, StoredNote, StoredNotes
 from recite.api.mem.pools import StoredPoolNote
 from recite.domain.access import Caller
 from recite.domain.clock import DAY, next_written
-from recite.domain.errors import Invalid
+from recite.domain.errors import IdempotencyConflict, Invalid
 from recite.services.notes.collection import Collection, Notes, pool_collection
 from recite.services.notes.links import stage_link
 from recite.services.notes.present import load_item, present
 from recite.services.notes.usage import read_recalls
 from recite.services.runtime import Runtime
+from recite.store.inbox_items import IdempotencyItem
+from recite.store.keys import digest
 from recite.store.log import Change
-from recite.store.note_items import NoteItem, PoolPointer, authored_key, locator_key, note_key
+from recite.store.note_items import NoteItem, PoolPointer, authored_key, locator_key, note_key, replay_key
 
 
 @dataclass
@@ -44,14 +47,40 @@ def add_note(runtime: Runtime, caller: Caller, new: NewNote) -> StoredNote:
 
 def add_notes(runtime: Runtime, caller: Caller, batch: list[NewNote]) -> StoredNotes:
     caller.require("memory.write")
-    added = _add(Collection(runtime, caller), batch)
+    collection, vectors = Collection(runtime, caller), _prepare(runtime, batch)
+    added = collection.write(lambda notes, change: _stage(collection, notes, change, batch, vectors))
     return StoredNotes(ids=added.ids, count=len(added.ids), skipped_links=added.skipped_links)
 
 
-def add_pool_note(runtime: Runtime, caller: Caller, pool: str, new: NewNote) -> StoredPoolNote:
+def add_pool_note(
+    runtime: Runtime,
+    caller: Caller,
+    pool: str,
+    new: NewNote,
+    if_match: str | None = None,
+    idempotency_key: str | None = None,
+) -> StoredPoolNote:
+    """Pool notes are never merged, so only a key tells a retry from a repeat. Each author has keys of its own."""
     caller.require("memory.write")
-    added = _add(pool_collection(runtime, caller, pool), [new])
-    return StoredPoolNote(id=added.ids[0], pool=pool, skipped_links=added.skipped_links)
+    collection, vectors = pool_collection(runtime, caller, pool, if_match), _prepare(runtime, [new])
+    key_hash = idempotency_key and digest(json.dumps([caller.agent, idempotency_key]))
+    replay = replay_key(collection.namespace, key_hash) if key_hash else None
+    request = digest(json.dumps(new.model_dump(mode="json"), sort_keys=True))
+
+    def decide(notes: Notes, change: Change) -> StoredPoolNote:
+        if replay and (earlier := IdempotencyItem.find(runtime.table, replay)):
+            if earlier.request != request:
+                raise IdempotencyConflict("This Idempotency-Key was used for a different note. Nothing was changed.")
+            return StoredPoolNote.model_validate(earlier.reply)
+        added = _stage(collection, notes, change, [new], vectors)
+        (item,) = added.created.values()
+        stored = StoredPoolNote(id=item.id, pool=pool, skipped_links=added.skipped_links)
+        if replay:
+            item.idempotency = key_hash
+            change.put(item, IdempotencyItem.at(replay, request=request, reply=stored.model_dump()))
+        return stored
+
+    return collection.write(decide)
 
 
 def stage_note(collection: Collection, change: Change, item: NoteItem) -> None:
@@ -62,11 +91,6 @@ def stage_note(collection: Collection, change: Change, item: NoteItem) -> None:
         account = collection.caller.account
         for key in (locator_key(account, item.id), authored_key(account, item.author, collection.pool.id)):
             change.put(PoolPointer.at(key, pool_name=collection.pool.name, pool_id=collection.pool.id))
-
-
-def _add(collection: Collection, batch: list[NewNote]) -> _Added:
-    vectors = _prepare(collection.runtime, batch)
-    return collection.write(lambda notes, change: _stage(collection, notes, change, batch, vectors))
 
 
 def _prepare(runtime: Runtime, batch: list[NewNote]) -> list[bytes | None]:

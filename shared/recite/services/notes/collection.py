@@ -63,8 +63,8 @@ def read_collections(collections: Sequence[Collection], look: Callable[[list[Not
     )
 
 
-def pool_collection(runtime: Runtime, caller: Caller, name: str) -> Collection:
-    return Collection(runtime, caller, require_pool(runtime, caller, name))
+def pool_collection(runtime: Runtime, caller: Caller, name: str, if_match: str | None = None) -> Collection:
+    return Collection(runtime, caller, require_pool(runtime, caller, name, if_match))
 
 
 def collection_of(runtime: Runtime, caller: Caller, note_id: int) -> Collection:

@@ -10,7 +10,7 @@ from recite.api.paging import fill, from_cursor, to_cursor
 from recite.domain.access import Caller
 from recite.domain.clock import END_OF_TIME, next_written
 from recite.domain.errors import NotFound
-from recite.domain.versions import require_version
+from recite.domain.versions import require_tag, require_version
 from recite.services.runtime import Runtime
 from recite.store.batches import apply_in_batches
 from recite.store.clearing import while_open
@@ -45,7 +45,7 @@ def live_entries(table: Table, caller: Caller, after: str = "") -> Iterator[Core
 
 
 @retry_on_conflict
-def set_core(runtime: Runtime, caller: Caller, key: str, value: str, if_match: int | None = None) -> Core:
+def set_core(runtime: Runtime, caller: Caller, key: str, value: str, if_match: int | str | None = None) -> Core:
     caller.require("memory.write")
     namespace, now = _namespace(caller), runtime.clock()
     is_open, address = while_open(namespace), core_key(namespace, key)
@@ -53,37 +53,27 @@ def set_core(runtime: Runtime, caller: Caller, key: str, value: str, if_match: i
     if is_open.key in rows:
         raise Erasing
     item = CoreItem.of(rows[address]) if address in rows else CoreItem.at(address)
-    require_version(if_match, item.version)
-    item.version += 1
-    item.updated_at = max(now, item.updated_at)
-    item.written = next_written(now, item.written)
+    _require_match(if_match, item)
+    _advance(item, item.version + 1, now)
     if item.value is None:
         item.created_at = item.updated_at
         alongside: Action = register(namespace)
     else:
-        alongside = CoreChangeItem.at(
-            core_change_key(namespace, key, item.written),
-            id=runtime.change_ids.next(),
-            key=key,
-            old_value=item.value,
-            new_value=value,
-            version=item.version,
-            changed_at=item.updated_at,
-            written=item.written,
-        ).put()
+        alongside = _change(runtime, namespace, item, value).put()
     item.value = value
     runtime.table.transact([item.put_if_unchanged(), alongside, is_open])
     return _present(caller, item)
 
 
-def delete_core(runtime: Runtime, caller: Caller, key: str, if_match: int | None, purge: bool) -> DeletedCore:
+def delete_core(runtime: Runtime, caller: Caller, key: str, if_match: int | str | None, purge: bool) -> DeletedCore:
     caller.require("memory.write")
     namespace = _namespace(caller)
-    written = _clear(runtime.table, namespace, key, if_match, purge)
+    written = _clear(runtime, namespace, key, if_match, purge)
     if purge:
         # The emptied row goes last, so a purge that is cut short can be repeated.
         changes = _changes(runtime.table, namespace, key, written)
         apply_in_batches(runtime.table, (Delete(change.address) for change in changes))
+        runtime.table.scrub()
         _remove_if_empty(runtime.table, namespace, key, written)
     return DeletedCore(key=key)
 
@@ -104,14 +94,42 @@ def core_history(runtime: Runtime, caller: Caller, key: str, limit: int, cursor:
 
 
 @retry_on_conflict
-def _clear(table: Table, namespace: Namespace, key: str, if_match: int | None, purge: bool) -> int:
-    item = _load(table, namespace, key)
+def _clear(runtime: Runtime, namespace: Namespace, key: str, if_match: int | str | None, purge: bool) -> int:
+    item = _load(runtime.table, namespace, key)
     if item.guard is None or (item.value is None and not purge):
         raise NotFound("Core memory key not found")
-    require_version(if_match, item.version)
-    item.value, item.version = None, 0
-    table.transact([item.put_if_unchanged()])
+    _require_match(if_match, item)
+    _advance(item, 0, runtime.clock())
+    history = [] if purge else [_change(runtime, namespace, item, None).put()]
+    item.value = None
+    runtime.table.transact([item.put_if_unchanged(), *history])
     return item.written
+
+
+def _require_match(if_match: int | str | None, item: CoreItem) -> None:
+    if isinstance(if_match, str):
+        require_tag(if_match, item.etag, "the value has changed since" if item.etag else "it does not exist")
+    else:
+        require_version(if_match, item.version)
+
+
+def _advance(item: CoreItem, version: int, now: int) -> None:
+    item.version, item.updated_at, item.written = version, max(now, item.updated_at), next_written(now, item.written)
+
+
+def _change(runtime: Runtime, namespace: Namespace, item: CoreItem, new_value: str | None) -> CoreChangeItem:
+    """`item` has been advanced, and still holds its old value. No new value means a deletion."""
+    return CoreChangeItem.at(
+        core_change_key(namespace, item.key, item.written),
+        id=runtime.change_ids.next(),
+        key=item.key,
+        old_value=item.value,
+        new_value=new_value or "",
+        version=item.version,
+        changed_at=item.updated_at,
+        written=item.written,
+        deleted=new_value is None or None,
+    )
 
 
 @retry_on_conflict
@@ -138,4 +156,4 @@ def _load(table: Table, namespace: Namespace, key: str) -> CoreItem:
 
 
 def _present(caller: Caller, item: CoreItem) -> Core:
-    return Core(entity_name=caller.agent, key=item.key, **item.fields)
+    return Core(entity_name=caller.agent, key=item.key, etag=item.etag, **item.fields)

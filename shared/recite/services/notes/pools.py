@@ -10,6 +10,7 @@ from recite.api.mem.pools import MAX_MEMBERS, CreatedPool, DeletedPool, NewPool,
 from recite.api.paging import fill, from_cursor, to_cursor
 from recite.domain.access import Caller
 from recite.domain.errors import Forbidden, Invalid, NotFound, Taken
+from recite.domain.versions import require_tag
 from recite.services.jobs.removal import erase_some
 from recite.services.runtime import Runtime
 from recite.store.clearing import close
@@ -63,8 +64,10 @@ def get_pool(runtime: Runtime, caller: Caller, name: str) -> PoolWithCount:
 
 
 @retry_on_conflict
-def set_membership(runtime: Runtime, caller: Caller, name: str, agent: str, *, member: bool) -> Pool:
-    pool = _managed_pool(runtime, caller, name)
+def set_membership(
+    runtime: Runtime, caller: Caller, name: str, agent: str, *, member: bool, if_match: str | None = None
+) -> Pool:
+    pool = _managed_pool(runtime, caller, name, if_match)
     if pool.members is None:
         if member:
             return _present(pool)
@@ -78,9 +81,9 @@ def set_membership(runtime: Runtime, caller: Caller, name: str, agent: str, *, m
     return _present(pool)
 
 
-def delete_pool(runtime: Runtime, caller: Caller, name: str) -> DeletedPool:
+def delete_pool(runtime: Runtime, caller: Caller, name: str, if_match: str | None = None) -> DeletedPool:
     """The pool is unlisted last, so a deletion that is cut short can be repeated and leaves no notes behind."""
-    pool = _managed_pool(runtime, caller, name)
+    pool = _managed_pool(runtime, caller, name, if_match)
     namespace = pool_notes(caller.account, pool.id)
     close(runtime.table, namespace)
     while erase_some(runtime, namespace):
@@ -97,10 +100,11 @@ def find_pool(runtime: Runtime, caller: Caller, name: str) -> PoolItem | None:
     return pool if pool and pool.admits(caller.agent) else None
 
 
-def require_pool(runtime: Runtime, caller: Caller, name: str) -> PoolItem:
+def require_pool(runtime: Runtime, caller: Caller, name: str, if_match: str | None = None) -> PoolItem:
     pool = find_pool(runtime, caller, name)
     if pool is None:
         raise NotFound("Pool not found")
+    require_tag(if_match, pool.id, "the name belongs to another pool")
     return pool
 
 
@@ -111,9 +115,9 @@ def _unlist(table: Table, pool: PoolItem) -> None:
         table.transact([listed.delete_if_unchanged()])
 
 
-def _managed_pool(runtime: Runtime, caller: Caller, name: str) -> PoolItem:
+def _managed_pool(runtime: Runtime, caller: Caller, name: str, if_match: str | None) -> PoolItem:
     caller.require("memory.write")
-    pool = require_pool(runtime, caller, name)
+    pool = require_pool(runtime, caller, name, if_match)
     if pool.created_by != caller.agent:
         raise Forbidden("Only a pool's creator manages it.")
     return pool

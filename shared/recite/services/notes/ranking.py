@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from recite.api.mem.recall import Explanation, RecallRequest
 from recite.domain.scoring import Weights
-from recite.domain.spreading import SEEDS, below_successors, gains
+from recite.domain.spreading import SEEDS, Gain, below_successors, gains
 from recite.search.ranking import three_factor
 from recite.search.relevance import Relevance
 from recite.search.top import top
@@ -49,18 +49,21 @@ def rank(
     scores = np.full(len(ids), np.nan)
     scores[places] = matched[kept]
 
-    spread: dict[int, float] = {}
+    spread: dict[int, Gain] = {}
     if any(len(view.graph) for view in views):
         seeds = [(int(ids[place]), float(scores[place])) for place in _best(scores, ids, SEEDS)]
         for view, mask, start in zip(views, allowed, starts, strict=False):
             spread |= _follow_links(view, mask, scores[start : start + len(mask)], seeds)
 
-    def explained(place: int) -> Explanation:
+    def explained(position: int, place: int) -> Explanation:
         note_id, score, row = int(ids[place]), float(scores[place]), candidate[place]
-        parts = Explanation(spread=spread.get(note_id, 0))
+        (weight,), (freshness,) = views[position].importance_and_recency(np.array([place - starts[position]]), now)
+        parts = Explanation(importance=weight / 10, recency=freshness)
+        if note_id in spread:
+            parts.spread, parts.via = spread[note_id]
         own = 0.0
         if row >= 0:
-            own, parts.importance, parts.recency = float(matched[row]), importance[row] / 10, recency[row]
+            own = float(matched[row])
             parts.relevance, parts.keyword, parts.meaning = (
                 float(part[row]) for part in (found.value, found.keyword, found.meaning)
             )
@@ -70,18 +73,18 @@ def rank(
     best = _best(scores, ids, request.limit)
     positions = (np.searchsorted(starts, best, side="right") - 1).tolist()
     return [
-        Ranked(position, int(ids[place]), float(scores[place]), explained(place) if request.explain else None)
+        Ranked(position, int(ids[place]), float(scores[place]), explained(position, place) if request.explain else None)
         for position, place in zip(positions, best, strict=True)
     ]
 
 
 def _follow_links(
     view: NotesView, allowed: NDArray[np.bool_], scores: NDArray[Any], seeds: list[tuple[int, float]]
-) -> dict[int, float]:
+) -> dict[int, Gain]:
     """Spread and demote within `scores`, and return what each neighbour gained."""
     gained = {note_id: gain for note_id, gain in gains(view.graph, seeds).items() if allowed[view.slots[note_id]]}
     for note_id, gain in gained.items():
-        scores[view.slots[note_id]] = np.nan_to_num(scores[view.slots[note_id]]) + gain
+        scores[view.slots[note_id]] = np.nan_to_num(scores[view.slots[note_id]]) + gain.amount
     chained = np.flatnonzero(view.facts["chained"] & ~np.isnan(scores))
     before = dict(zip(view.facts["id"][chained].tolist(), scores[chained].tolist(), strict=True))
     for note_id, score in below_successors(view.graph, before).items():
