@@ -1,4 +1,4 @@
-"""Recall on a coding agent's notes of mixed age, importance and chattiness, beside FTS5."""
+"""Recall on a coding agent's notes of mixed age, importance and chattiness, some superseded, beside FTS5."""
 
 import time
 from collections.abc import Callable
@@ -19,14 +19,18 @@ _DAY_MS = 86_400_000
 def main() -> None:
     labelled = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
     notes, names = labelled["notes"], list(labelled["notes"])
+    successors = labelled["supersedes"]
     baseline = Fts5(text for _, _, text in notes.values())
     now = int(time.time() * 1000)
     with serve(["coder"]) as agents:
         coder = agents["coder"]
-        name_of = {
-            coder.remember(text, importance=importance, created_at=now - int(days * _DAY_MS)): name
+        id_of = {
+            name: coder.remember(text, importance=importance, created_at=now - int(days * _DAY_MS))
             for name, (days, importance, text) in notes.items()
         }
+        name_of = {note: name for name, note in id_of.items()}
+        for new, old in successors.items():
+            coder.post(f"/mem/notes/{id_of[new]}/link", {"target": id_of[old], "relationship": "supersedes"})
 
         def recite(**parameters: str) -> Callable[[str], list[str]]:
             return lambda query: [name_of[note] for note in coder.recall(query, **parameters)]
@@ -40,11 +44,12 @@ def main() -> None:
         rows = []
         for system, search in systems.items():
             answers = [(search(question), {answer}) for question, answer in labelled["questions"].items()]
-            hits = (fmean(recall_at(k, *answer) for answer in answers) for k in (1, 5))
+            changed = [(found, right) for found, right in answers if right & successors.keys()]
+            hits = (fmean(recall_at(k, *answer) for answer in part) for part in (answers, changed) for k in (1, 5))
             empty = sum(not search(question) for question in labelled["off_topic"])
             rows.append([system, *hits, f"{empty} of {len(labelled['off_topic'])}"])
-    print(f"{len(notes)} notes, {len(labelled['questions'])} questions\n")
-    print_table(["System", "Top 1", "Top 5", "Off-topic queries left empty"], rows)
+    print(f"{len(notes)} notes, {len(labelled['questions'])} questions, {len(changed)} of them on a changed fact\n")
+    print_table(["System", "Top 1", "Top 5", "Changed: top 1", "Changed: top 5", "Off-topic queries left empty"], rows)
 
 
 if __name__ == "__main__":

@@ -72,6 +72,69 @@ notes:
   chat28: [16, 4, "Tried the new profiler, the flame graphs are nice."]
   chat29: [19, 6, "The warehouse team wants a CSV export of open orders each morning."]
   chat30: [25, 5, "New intern Lou starts in January and will work on the frontend."]
+  resize0: [140, 6, "Thumbnails are resized by the ImageMagick script."]
+  resize: [15, 5, "We switched to Cloudinary for pictures."]
+  ci0: [200, 7, "Continuous integration runs on Jenkins, configured in the Jenkinsfile."]
+  ci1: [130, 6, "Moved the pipelines to CircleCI."]
+  ci: [28, 5, "Everything is on GitHub Actions now, see .github/workflows."]
+  shipping0: [160, 8, "Shipping is free for orders over 50 euros."]
+  shipping: [22, 4, "Finance raised the threshold to 75."]
+  errors0: [150, 6, "Uncaught exceptions are reported to Rollbar."]
+  errors: [64, 6, "Sentry replaced it; the DSN is in Vault."]
+  css0: [180, 4, "Style components with Sass modules, one .scss file beside each."]
+  css: [41, 4, "New code uses Tailwind utility classes only."]
+  vpn0: [170, 7, "To reach the staging database, connect to OpenVPN first."]
+  vpn: [11, 6, "Tailscale took over for all internal hosts. Log in with your Google account."]
+  tickets0: [210, 3, "Bugs are tracked in Jira under the SHOP project."]
+  tickets: [92, 3, "The team moved to Linear."]
+  vat0: [125, 9, "VAT rates are hard-coded per country in tax_rates.py."]
+  vat: [18, 7, "Avalara now works out what we owe on each sale."]
+  python0: [190, 5, "The backend runs on Python 3.9."]
+  python1: [98, 5, "The backend runs on Python 3.11."]
+  python: [26, 5, "Upgraded the backend to Python 3.13."]
+  returns0: [145, 7, "Customers may return an item within 14 days of delivery."]
+  returns: [4, 3, "Legal signed off on a full month instead."]
+  hashing0: [220, 9, "User passwords are hashed with bcrypt at cost 10."]
+  hashing: [57, 8, "Argon2id from now on; old ones are upgraded at next login."]
+  retro0: [135, 2, "The retrospective is every second Friday at 15:00."]
+  retro: [31, 2, "Moved to the first Monday of the month, same room."]
+  analytics0: [175, 5, "Page views and funnels are measured with Google Analytics."]
+  analytics: [47, 6, "Went with self-hosted Plausible, so the cookie banner could go."]
+  cdn0: [165, 6, "Static assets are served from CloudFront."]
+  cdn: [8, 5, "Fastly is live. The old distribution is disabled."]
+  e2e0: [155, 5, "Browser tests are written in Cypress and live in cypress/e2e."]
+  e2e: [38, 5, "Ported the whole suite to Playwright."]
+  pool0: [118, 6, "Each API process keeps a pool of 20 database connections."]
+  pool: [29, 7, "PgBouncer sits in front now, so set pool_size to 2."]
+  chat31: [0.3, 5, "The thumbnails on the sale page look a little blurry to Dana."]
+  chat32: [1, 4, "Added alt text to the thumbnails in search results."]
+  chat33: [0.4, 6, "A customer asked on Twitter whether shipping to Norway is possible."]
+  chat34: [0.7, 5, "Fixed the alignment of the VAT line on the receipt."]
+  chat35: [1.1, 6, "Returns were up a little last week, mostly shoes."]
+  chat36: [0.2, 4, "Closed three old bugs that nobody could reproduce."]
+  chat37: [0.9, 5, "Added a show-password toggle to the login form."]
+  chat38: [2, 5, "Shrank the static assets by 40 KB by dropping an unused font."]
+
+# note: the note that it supersedes
+supersedes:
+  resize: resize0
+  ci1: ci0
+  ci: ci1
+  shipping: shipping0
+  errors: errors0
+  css: css0
+  vpn: vpn0
+  tickets: tickets0
+  vat: vat0
+  python1: python0
+  python: python1
+  returns: returns0
+  hashing: hashing0
+  retro: retro0
+  analytics: analytics0
+  cdn: cdn0
+  e2e: e2e0
+  pool: pool0
 
 # question: the note that answers it
 questions:
@@ -111,6 +174,22 @@ questions:
   when is the old API being retired: v1
   why is our cloud bill so high: cost
   overselling race condition: stock
+  how are thumbnails resized?: resize
+  where does continuous integration run: ci
+  minimum order for free shipping: shipping
+  where do exceptions get reported: errors
+  how should I style a component: css
+  how do I connect to the staging database: vpn
+  where do I file a bug: tickets
+  where do VAT rates come from: vat
+  which Python version are we on: python
+  how long do customers have to return something: returns
+  how are passwords hashed: hashing
+  when is the retrospective: retro
+  how do we measure page views: analytics
+  what serves our static assets: cdn
+  which framework for browser tests: e2e
+  how many database connections per process: pool
 
 off_topic:
   - best recipe for chocolate cake
