@@ -36,6 +36,8 @@ def test_a_pool_is_searched_only_when_named(recite):
         recite("note", text, "--pool", "équipe 東", "--create-pool")
     assert re.search("équipe 東 +Flour", recite("recall", "flour", "--pool", "équipe 東").stdout)
     assert recite.json("recall", "flour")["count"] == 0
+    recite("note", "Flour is in the cellar", "--pool", "ops, east", "--create-pool")
+    assert recite.json("recall", "flour", "--pool", "ops, east", "--pool", "équipe 東")["count"] == 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -94,10 +94,8 @@ def recall(
     from recite_cli.display import screen
     from recite_cli.display.notes import show_recall
 
-    if any("," in name for name in pools):
-        raise click.UsageError("Give --pool once for each pool. One with a comma in its name cannot be searched.")
     api = Api.from_env()
-    query = given(q=read_text(words), limit=limit, type=kind, preset=preset, pools=",".join(pools) or None)
+    query = given(q=read_text(words), limit=limit, type=kind, preset=preset, pool=list(pools) or None)
     names = {api.call("GET", f"/mem/pools/{segment(name)}", expect="id")["id"]: name for name in pools}
     reply = api.call("GET", "/mem/recall", expect="results", params=query | {"explain": True, "touch": not no_touch})
     if as_json:

@@ -25,6 +25,8 @@ def show_recall(recall: Any, pool_names: Mapping[str, str]) -> None:
         screen.table(list(columns), zip(*columns.values(), strict=True))
         terms = [f"{recall['weights'][f'weight{part.title()}']:g} {part}" for part in PARTS]
         screen.remark(f"Score = {' + '.join([*terms, 'links'] if 'Links' in columns else terms)}")
+        if not all(note["explain"]["relevance"] for note in results):
+            screen.remark("A note with no relevance is scored by its links alone.")
     else:
         screen.remark("No note is relevant.")
     screen.warn(recall.get("warnings", ()))
@@ -32,4 +34,5 @@ def show_recall(recall: Any, pool_names: Mapping[str, str]) -> None:
 
 def _from_links(explain: Any) -> str:
     change = explain["spread"] - explain["demotion"]
-    return f"{change:+.2f}" if change else ""
+    origin = f" via {explain['via']}" if explain.get("via") else ""
+    return f"{change:+.2f}{origin}" if change else ""

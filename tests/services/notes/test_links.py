@@ -80,10 +80,10 @@ def test_a_superseded_note_ranks_below_its_successor_while_the_link_lasts(alice)
     assert read(alice, old)["verification_status"] == "unverified"
 
 
-def test_a_chain_of_successors_ranks_newest_first_and_a_cycle_still_answers(alice):
+def test_a_chain_of_successors_ranks_newest_first_and_the_latest_link_wins_a_circle(alice):
     first = write(alice, "The timeout is 10 seconds", importance=10)
     second = write(alice, "The timeout is now 20 seconds", links=[to(first, "supersedes")])
     third = write(alice, "Raised the timeout to a minute", importance=1, links=[to(second, "supersedes")])
     assert ids(recall(alice, "timeout seconds")) == [third, second, first]
     link(alice, first, third, "supersedes")
-    assert set(ids(recall(alice, "timeout seconds"))) == {first, second, third}
+    assert ids(recall(alice, "timeout seconds")) == [first, third, second]

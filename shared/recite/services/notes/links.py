@@ -46,10 +46,15 @@ def unlink_notes(runtime: Runtime, caller: Caller, source: int, link: NewLink) -
 
 def stage_link(runtime: Runtime, notes: Notes, change: Change, source: int, new: NewLink) -> int:
     """Put the link into `change` unless it exists, and return its id."""
-    if edge := notes.view.graph.find(source, new.target, new.relationship):
+    graph, address = notes.view.graph, link_key(notes.namespace, source, new.target, new.relationship)
+    if edge := graph.find(source, new.target, new.relationship):
+        if graph.is_overruled(edge):
+            # The decision has been reversed once more, so this is the latest link again.
+            latest = max(runtime.clock(), graph.edges(source)[-1].created_at + 1)
+            change.put(LinkItem.at(address, **edge._replace(created_at=latest)._asdict()))
         return edge.id
     link = LinkItem.at(
-        link_key(notes.namespace, source, new.target, new.relationship),
+        address,
         id=runtime.link_ids.next(),
         source_id=source,
         target_id=new.target,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from recite.api.mem.recall import Explanation, RecallRequest
 from recite.domain.scoring import Weights
-from recite.domain.spreading import SEEDS, Gain, below_successors, gains
+from recite.domain.spreading import SEEDS, Gain, below_successors, gains, inheritance
 from recite.search.ranking import three_factor
 from recite.search.relevance import Relevance
 from recite.search.top import top
@@ -67,7 +67,7 @@ def rank(
             parts.relevance, parts.keyword, parts.meaning = (
                 float(part[row]) for part in (found.value, found.keyword, found.meaning)
             )
-        parts.demotion = own + parts.spread - score
+        parts.demotion = max(0, own + parts.spread - score)
         return parts
 
     best = _best(scores, ids, request.limit)
@@ -81,14 +81,20 @@ def rank(
 def _follow_links(
     view: NotesView, allowed: NDArray[np.bool_], scores: NDArray[Any], seeds: list[tuple[int, float]]
 ) -> dict[int, Gain]:
-    """Spread and demote within `scores`, and return what each neighbour gained."""
+    """Spread, promote and demote within `scores`, and return what each note gained."""
     gained = {note_id: gain for note_id, gain in gains(view.graph, seeds).items() if allowed[view.slots[note_id]]}
     for note_id, gain in gained.items():
         scores[view.slots[note_id]] = np.nan_to_num(scores[view.slots[note_id]]) + gain.amount
     chained = np.flatnonzero(view.facts["chained"] & ~np.isnan(scores))
     before = dict(zip(view.facts["id"][chained].tolist(), scores[chained].tolist(), strict=True))
-    for note_id, score in below_successors(view.graph, before).items():
+    inherited = inheritance(view.graph, before)
+    promoted = before | {note_id: best.amount for note_id, best in inherited.items()}
+    hidden = {note_id for note_id in inherited if not allowed[view.slots[note_id]]}
+    for note_id, score in below_successors(view.graph, promoted, hidden).items():
         scores[view.slots[note_id]] = score
+    for note_id, best in inherited.items():
+        own = before.get(note_id, 0) - (gained[note_id].amount if note_id in gained else 0)
+        gained[note_id] = Gain(best.amount - own, best.via)
     return gained
 
 
