@@ -42,7 +42,11 @@ def test_claims_and_peers_go_past_one_page(tab, api, sam):
         api.post(f"{W}/peers", json={"id": f"peer {n}"})
     sam.say(*(f"Fact {n}" for n in range(22)), infer=False)
     tab.open("claims")
+    expect(tab.main).to_contain_text("the first 200 of 201 peers")
     tab.press("Find another")
+    for typed, cause in {" ": "blank", "a/b": "cannot hold /", "50%": "cannot hold /", "list": "no such peer"}.items():
+        tab.search("Label", typed)
+        expect(tab.dialog.get_by_role("alert")).to_contain_text(cause)
     tab.confirm("Show peer", Label=f" {sam.id} ")
     expect(tab.main.locator(".claim")).to_have_count(20)
     tab.press("Show more")
@@ -148,8 +152,9 @@ def test_a_question_shows_its_status_evidence_conflicts_and_warnings(tab, sam):
             "Evidence": answer["blocks"],
             "Sides of a dispute": [side for each in answer["conflicts"] for side in each["sides"]],
         }.items():
+            shown = (each["citations"][-1:] if each["claim_id"] else each["citations"] for each in cited)
             expect(tab.page.get_by_label(label).locator("mark")).to_have_text(
-                [each["citations"][-1]["excerpt"] for each in cited]
+                [citation["excerpt"] for citations in shown for citation in citations]
             )
         expect(tab.page.get_by_label("Warnings").locator("li")).to_have_text(
             [each.replace("`", "") for each in answer["warnings"]]
@@ -160,6 +165,8 @@ def test_a_question_shows_its_status_evidence_conflicts_and_warnings(tab, sam):
 
     tab.page.get_by_text("Date, session and preset").click()
     tab.search("As of", "2024-01-10")
+    expect(tab.page.get_by_label("Evidence").locator("mark").first).to_have_text("I work at Acme.")
+    tab.button("Show in its message").first.click()
     expect(tab.page.get_by_label("Evidence").locator("blockquote").first).to_have_text("Hello! I work at Acme.")
 
 
@@ -167,3 +174,80 @@ def test_the_profile_leads_with_a_constraint(tab, sam):
     sam.say("I'm allergic to peanuts.", "I live in Oslo.")
     tab.open("profile")
     expect(tab.main.get_by_role("listitem")).to_contain_text(["peanuts", "Oslo"])
+
+
+def test_withdrawn_words_are_left_out_of_evidence_and_marked_in_their_message(tab, sam):
+    sam.say(said := "Hello 🎉! I live in Oslo. I work at Acme.")
+    tab.open("claims")
+    home, work = (tab.main.locator(".claim", has=tab.page.locator(".prose", has_text=x)) for x in ("Oslo", "Acme"))
+    tab.press("Withdraw", home)
+    tab.confirm("Withdraw claim")
+    expect(work.locator("del")).to_have_text("I live in Oslo.")
+
+    for view in ("profile", "ask"):
+        tab.go(view)
+        if view == "ask":
+            tab.search("Question", "Where do I work?")
+        expect(work).to_be_visible()
+        tab.settle()
+        expect(tab.main).not_to_contain_text("Oslo")
+        tab.press("Show in its message", work)
+        expect(work.locator("blockquote")).to_have_text(said)
+        expect(work.locator("del")).to_have_text("I live in Oslo.")
+        expect(work).to_contain_text("serves only the highlighted words")
+
+
+def test_a_correction_keeps_its_place_unless_it_is_given_a_day(tab, sam):
+    sam.say("I work at Simens.", at="2021-03-01")
+    sam.say("I now work at Bosch.", at="2022-03-01")
+    tab.open("claims")
+    tab.press("Correct", tab.card("Simens"))
+    tab.confirm("Save correction", Your_correction="I work at Siemens.")
+    expect(tab.card("Siemens")).to_contain_text("Superseded")
+    expect(tab.main.locator("time")).to_have_text(["1 Mar 2022", "1 Mar 2021"])
+
+    tab.press("Correct", tab.card("Bosch"))
+    tab.confirm("Save correction", Your_correction="I work at Globex.", Changed_on="2023-06-05")
+    expect(tab.main.locator("time").first).to_have_text("5 Jun 2023")
+    assert contents(sam.claims()) == ["I work at Globex."]
+
+
+@pytest.mark.parametrize(("at", "shown"), [("07:15+13:00", "07:15 UTC+13:00"), ("23:15-03:30", "23:15 UTC-03:30")])
+def test_days_are_the_speakers(tab, sam, at, shown):
+    sam.say("I live in Oslo.", at=f"2024-11-20T{at}")
+    tab.open("claims")
+    expect(tab.main.locator("time")).to_have_text("20 Nov 2024")
+    expect(tab.main.locator("figcaption")).to_contain_text(f"20 Nov 2024, {shown}")
+    tab.go("profile")
+    expect(tab.card("Oslo").locator(".badges")).to_contain_text("20 Nov 2024")
+    tab.go("claims")
+    tab.press("Correct")
+    tab.confirm("Save correction", Your_correction="I live in Lima.", Changed_on="2025-02-03")
+    expect(tab.main.locator("time").first).to_have_text("3 Feb 2025")
+
+
+def test_a_dispute_of_many_sides_says_how_many_are_left_out(tab, sam):
+    towns = (
+        "Oslo",
+        "Lima",
+        "Paris",
+        "Tokyo",
+        "Cairo",
+        "Madrid",
+        "Berlin",
+        "Rome",
+        "Vienna",
+        "Dublin",
+        "Seoul",
+        "Prague",
+    )
+    for town in towns:
+        sam.say(f"I live in {town}.", at=JAN, session=town)
+    (conflict,) = sam.ask("Where do I live?")["conflicts"]
+    assert conflict["more"] > 1
+    tab.open("ask")
+    tab.search("Question", "Where do I live?")
+    expect(tab.main).to_contain_text(f"{conflict['more']} more sides")
+    tab.go("disputes")
+    expect(tab.main.locator(".disputes h2")).to_have_text([f"{len(towns)} claims of 10 Jan 2024 disagree"])
+    expect(tab.main.locator(".claim")).to_have_count(len(towns))

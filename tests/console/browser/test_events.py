@@ -54,3 +54,30 @@ def test_a_quarantined_document_is_cited_only_once_the_user_vouches_for_it(tab, 
     tab.go("ask")
     tab.search("Question", "Where should payments be sent?")
     expect(tab.card("Source memo.txt").locator("mark")).to_have_text(INJECTION)
+
+
+def test_the_outcome_and_warnings_of_a_retry_or_a_release_are_shown(tab, api, cramped, key):
+    sam, secret = Peer(api, "sam"), "export DB_PASSWORD=not-a-real-one-123"
+    failed = Peer(cramped.client(key), "sam").say("I live in Oslo.", secret, status="failed")
+    held = sam.say(f"{INJECTION} {secret}", status="quarantined")
+    outcomes = tab.page.get_by_label("Outcomes").get_by_role("listitem")
+    tab.open("events")
+    tab.press("Retry")
+    expect(outcomes).to_contain_text(["It succeeded"])
+    tab.press("Review and release")
+    tab.confirm("Release")
+    expect(outcomes).to_contain_text(["It succeeded", "It succeeded"])
+    tab.go("claims")
+    tab.page.go_back()
+    for verb, event in {"Retried": sam.event(failed), "Released": sam.event(held)}.items():
+        assert event["warnings"]
+        for text in (event["event_id"], f"gave {len(event['claim_ids'])} claim", *event["warnings"]):
+            expect(outcomes.filter(has_text=verb)).to_contain_text(text)
+
+
+def test_a_retry_that_fails_again_says_so(tab, cramped, key):
+    failed = Peer(cramped.client(key), "sam").say("I keep bees.", "I play chess.", status="failed")
+    tab.move_to(cramped.url)
+    tab.open("events")
+    tab.press("Retry")
+    expect(tab.page.get_by_label("Outcomes")).to_contain_text(f"It failed again. {failed['error']['message']}")

@@ -172,7 +172,7 @@ def test_a_claim_is_corrected_with_the_keyboard_alone(tab, api):
     reach("Save correction")
     expect(tab.card("I keep goats.")).to_be_visible()
     expect(tab.button("Correct")).to_be_focused()
-    expect(tab.toast).to_contain_text("Claim corrected")
+    expect(tab.toast).to_contain_text("The claim was corrected")
     assert sam.claims()[0]["content"] == "I keep goats."
 
 

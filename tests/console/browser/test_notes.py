@@ -1,3 +1,6 @@
+import math
+from itertools import combinations
+
 import pytest
 from playwright.sync_api import expect
 
@@ -194,3 +197,41 @@ def test_a_graph_of_hundreds_fits_the_picture_and_says_what_it_left_out(tab, api
     assert max(centres()) > max(before)
     tab.press("Fit the picture")
     assert centres() == before
+
+
+def test_links_between_the_same_two_notes_are_drawn_apart(tab, api):
+    first = add(api, "Tabs are better")
+    second = add(api, "Spaces are better", links=[{"target": first, "relationship": "contradicts"}])
+    for relationship in ("related_to", "supports"):
+        api.post(f"/mem/notes/{first}/link", json={"target": second, "relationship": relationship}).raise_for_status()
+    tab.open("graph")
+    expect(tab.page.locator(".relationship.shown")).to_have_count(3)
+    middles = tab.page.locator(".edge").evaluate_all(
+        "(edges) => edges.map((edge) => edge.getPointAtLength(edge.getTotalLength() / 2)).map(({x, y}) => [x, y])"
+    )
+    assert min(math.dist(*pair) for pair in combinations(middles, 2)) > 15
+
+
+def test_the_graph_is_drawn_without_a_note_that_is_deleted_meanwhile(tab, api):
+    add(api, "Stays")
+    doomed = add(api, "Goes")
+    held = tab.hold(f"**/mem/notes/{doomed}/trace?*")
+    tab.open("graph")
+    tab.until(lambda: held)
+    api.delete(f"/mem/notes/{doomed}").raise_for_status()
+    held[0].continue_()
+    expect(tab.page.locator(".node")).to_have_text(["Stays"])
+
+
+def test_a_linked_result_shows_its_own_factors_and_the_note_that_brought_it(tab, api):
+    match = add(api, "The invoice cache is in Redis")
+    add(api, "Lunch is at noon", importance=8, links=[{"target": match, "relationship": "related_to"}])
+    tab.open()
+    tab.search("Query", "invoice cache")
+    linked = tab.card("Lunch")
+    expect(linked.get_by_role("row", name="Importance")).to_contain_text("0.80, unused")
+    expect(linked.get_by_role("row", name="Recency")).to_contain_text("1.00, unused")
+    parts = linked.locator("td:last-child").all_inner_texts()
+    assert sum(map(float, parts)) == pytest.approx(float(linked.locator(".score strong").inner_text()), abs=0.002)
+    linked.get_by_role("link", name=f"Note {match}", exact=True).click()
+    expect(tab.page.get_by_role("heading", name=f"Note {match}")).to_be_visible()

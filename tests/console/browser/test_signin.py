@@ -49,6 +49,26 @@ def test_a_session_outlasts_a_reload_but_not_its_key(tab, new_key, server):
     expect(tab.main).to_contain_text("No pools yet")
 
 
+def test_an_idle_page_is_cleared_once_its_key_is_revoked_but_not_by_an_outage(tab, api, new_key, server):
+    issued = new_key()
+    api.post("/mem/notes", json={"content": "The launch is on Friday"})
+    tab.page.clock.install()
+    tab.open("notes", issued["secret"])
+    tab.press("Edit")
+    tab.type("Content", "The launch is on Friday at noon")
+    held = tab.hold("**/v1/access")
+    tab.page.clock.fast_forward("00:30")
+    tab.until(lambda: held)
+    with tab.page.expect_event("requestfailed"):
+        held[0].abort()
+    expect(tab.dialog).to_be_visible()
+
+    server.client(ADMIN_KEY).delete(f"/admin/keys/{issued['id']}").raise_for_status()
+    tab.page.clock.fast_forward("00:30")
+    expect(tab.page.get_by_role("alert")).to_contain_text("no longer accepts your key")
+    expect(tab.page.locator("body")).not_to_contain_text("launch")
+
+
 def test_a_key_is_offered_only_what_its_scopes_allow(tab, api, new_key):
     api.post("/mem/notes", json={"content": "Tabs, not spaces"})
     Peer(api).say("I keep bees.")

@@ -1,5 +1,6 @@
 // Starts the console, and shows the page for the session and the address.
 
+import { watchKey } from "./lib/key-watch.js";
 import { session } from "./lib/session.js";
 import { resolve } from "./routes.js";
 import { shell } from "./shell.js";
@@ -13,7 +14,7 @@ let frame = null;
 
 function showView() {
   if (!frame) return;
-  closeDialogs();
+  closeDialogs({ keepDrafts: true });
   announce("");
   const { id, title, view } = resolve(location.hash);
   document.title = `${title} · Recite`;
@@ -34,4 +35,5 @@ function start(reason) {
 addEventListener("hashchange", showView);
 addEventListener("sessionchange", (event) => start(event.detail));
 applyTheme();
+watchKey();
 start();

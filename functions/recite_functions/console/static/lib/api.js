@@ -1,6 +1,7 @@
 // Calls the API that served this page, and turns each way that can fail into one error with a readable message.
 
 import { count } from "./format.js";
+import { parseReply } from "./json.js";
 import { session, signOut } from "./session.js";
 
 // Relative to this file, so that the console also works behind a path prefix.
@@ -22,9 +23,11 @@ export class ApiError extends Error {
 }
 
 function segment(value) {
+  // Left out of a path, it would name another route.
+  if (!String(value).trim()) throw new ApiError(400, "A name cannot be blank.");
   // A browser resolves these even when escaped: removing the member ".." would delete its pool.
   if (value === "." || value === "..") throw new ApiError(400, `A browser cannot put the name “${value}” in a path.`);
-  return encodeURIComponent(value);
+  return encodeURIComponent(String(value).toWellFormed());
 }
 
 function join(parts, values) {
@@ -66,23 +69,26 @@ function refusal(response, reply) {
  * @param {string} method
  * @param {string} path
  * @param {object} [options]
- * @param {Record<string, unknown>} [options.query] Empty values are left out.
+ * @param {Record<string, unknown>} [options.query] Empty values are left out, and a list repeats its name.
  * @param {object} [options.body]
- * @param {number} [options.version] Sent as If-Match.
+ * @param {number | string} [options.ifMatch] A version, an etag or a pool's id.
+ * @param {string} [options.idempotencyKey]
  * @param {{key: string | null, agent?: string}} [options.as] A credential to try, in place of the session's.
  * @returns {Promise<any>}
  * @throws {ApiError}
  */
-export async function call(method, path, { query = {}, body, version, as } = {}) {
+export async function call(method, path, { query = {}, body, ifMatch, idempotencyKey, as } = {}) {
   const caller = as ?? session();
   if (!caller) throw new ApiError(401, "You are signed out.");
   const url = new URL(path, ROOT);
-  url.search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null && value !== ""));
+  const pairs = Object.entries(query).flatMap(([key, values]) => [values].flat().map((value) => [key, value]));
+  url.search = new URLSearchParams(pairs.filter(([, value]) => value != null && value !== ""));
   const headers = new Headers();
   if (caller.key) headers.set("Authorization", `Bearer ${headerText(caller.key)}`);
   else headers.set("X-Agent-Name", headerText(caller.agent));
   if (body) headers.set("Content-Type", "application/json");
-  if (version != null) headers.set("If-Match", version);
+  if (ifMatch != null) headers.set("If-Match", ifMatch);
+  if (idempotencyKey) headers.set("Idempotency-Key", idempotencyKey);
 
   let response, text;
   try {
@@ -98,7 +104,7 @@ export async function call(method, path, { query = {}, body, version, as } = {})
     const cause = error.name === "TimeoutError" ? "took too long to answer" : "could not be reached";
     throw new ApiError(0, `The server ${cause}. Check that it is running, and your connection.`);
   }
-  const reply = response.headers.get("Content-Type")?.includes("json") && text ? JSON.parse(text) : null;
+  const reply = response.headers.get("Content-Type")?.includes("json") && text ? parseReply(text) : null;
   if (response.ok && reply) return reply;
   if (response.status === 401 && !as && session()?.key === caller.key) {
     signOut("The server no longer accepts your key. It may have expired, or been revoked or rotated.");
@@ -111,6 +117,12 @@ export const get = (path, query) => call("GET", path, { query });
 
 /** @type {(path: string, body?: object) => Promise<any>} */
 export const post = (path, body) => call("POST", path, { body });
+
+/**
+ * The reply, or null if there is no such thing.
+ * @type {(request: Promise<any>) => Promise<any>}
+ */
+export const orNull = (request) => request.catch((error) => (error.status === 404 ? null : Promise.reject(error)));
 
 /**
  * Makes a function that runs tasks a few at a time, to keep a page's many small reads under the rate limit.

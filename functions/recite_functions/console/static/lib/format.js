@@ -1,13 +1,23 @@
-// Times, counts and text for display. Times are in UTC, as the API reads a bare date.
+// Times, counts and text for display. A time is in UTC, unless it comes with its speaker's offset in minutes.
 
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
+const MINUTE_MS = 60_000;
 
-/** @type {(time: string | number) => string} */
-export const day = (time) => DAY.format(new Date(time));
+const shifted = (time, offset) => new Date(time).getTime() + (offset ?? 0) * MINUTE_MS;
 
-/** @type {(time: string | number) => string} */
-export const moment = (time) => `${MOMENT.format(new Date(time))} UTC`;
+/**
+ * An offset as RFC 3339 writes it, such as "+05:30".
+ * @type {(offset: number) => string}
+ */
+export const zone = (offset) =>
+  `${offset < 0 ? "-" : "+"}${new Date(Math.abs(offset) * MINUTE_MS).toISOString().slice(11, 16)}`;
+
+/** @type {(time: string | number, offset?: number) => string} */
+export const day = (time, offset) => DAY.format(shifted(time, offset));
+
+/** @type {(time: string | number, offset?: number) => string} */
+export const moment = (time, offset) => `${MOMENT.format(shifted(time, offset))} UTC${offset ? zone(offset) : ""}`;
 
 /** @type {(number: number, noun: string) => string} */
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,8 +1,9 @@
 // Core memory: values by key, and how each has changed.
 
-import { call, get, mem } from "../lib/api.js";
+import { call, get, mem, orNull } from "../lib/api.js";
 import { h, name } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
+import { withLineEnds } from "../lib/line-ends.js";
 import { canWrite } from "../lib/session.js";
 import { comparison, dialog } from "../ui/dialog.js";
 import { InputError } from "../ui/feedback.js";
@@ -11,19 +12,19 @@ import { icon } from "../ui/icons.js";
 import { pagedList } from "../ui/loading.js";
 import { badge, card, change, disclosure, emptyState, facts, heading, prose } from "../ui/parts.js";
 
-/** Sends a write that holds only for the version last seen. If that is stale, it shows the present one. */
+/** Sends a write that holds only for the value last seen. If that is stale, it shows the present one. */
 function guardedWriter(entry, showStored) {
-  // Versions seen, by key. Version 0 means that the key is absent.
-  const seen = new Map(entry && [[entry.key, entry.version]]);
+  // Etags by key, since versions restart after a deletion. 0 means that the key is absent.
+  const seen = new Map(entry && [[entry.key, entry.etag]]);
   const writer = { metConflict: false };
   writer.send = async (method, key, options) => {
     const path = mem`/core/${key}`;
     try {
-      await call(method, path, { ...options, version: seen.get(key) ?? 0 });
+      await call(method, path, { ...options, ifMatch: seen.get(key) ?? 0 });
     } catch (error) {
       if (error.status !== 412) throw error;
-      const now = await get(path).catch((failure) => (failure.status === 404 ? null : Promise.reject(failure)));
-      seen.set(key, now?.version ?? 0);
+      const now = await orNull(get(path));
+      seen.set(key, now?.etag ?? 0);
       writer.metConflict = true;
       showStored(
         now ? `Stored now, version ${now.version}` : "Stored now",
@@ -45,8 +46,12 @@ async function write(entry) {
     title: entry ? "Edit a core value" : "Add a core value",
     body: [entry ? h("p.key", null, name(entry.key)) : field("Key", key), element],
     submit: "Save value",
-    action: () =>
-      writer.send("PUT", entry?.key ?? key.value.trim(), { body: { value: value.value } }).then(() => "Value saved."),
+    async action() {
+      const body = { value: withLineEnds(entry?.value ?? "", value.value) };
+      if (body.value === entry?.value && !writer.metConflict) return "Nothing was changed.";
+      await writer.send("PUT", entry?.key ?? key.value.trim(), { body });
+      return "Value saved.";
+    },
   });
   return saved || writer.metConflict;
 }
@@ -77,8 +82,8 @@ function history(key) {
       h(
         "li",
         { "data-key": entry.id, tabindex: -1 },
-        facts(h("strong", null, `Version ${entry.version}`), moment(entry.changed_at)),
-        change(entry.old_value, entry.new_value),
+        facts(h("strong", null, entry.deleted ? "Deleted" : `Version ${entry.version}`), moment(entry.changed_at)),
+        change(entry.old_value, entry.deleted ? null : entry.new_value),
       ),
     empty: () => h("p.muted", null, "This value has never been overwritten."),
   });

@@ -7,7 +7,7 @@ const GAP = 6;
 const TOOLS = { width: 116, height: 44 };
 
 /** @typedef {{x: number, y: number, radius: number, label: SVGElement}} GraphNode */
-/** @typedef {{from: GraphNode, to: GraphNode, label: SVGElement}} GraphEdge */
+/** @typedef {{from: GraphNode, to: GraphNode, bow: number, line: SVGElement, label: SVGElement, spots: number[][]}} GraphEdge */
 
 const overlap = (a, b) =>
   Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
@@ -55,5 +55,5 @@ export function placeLabels({ nodes, edges, current, near, width, height }) {
     node.label.classList.toggle("current", node === current);
     if (visible(node)) place(node.label, spotsAround(node, width), node === current);
   }
-  for (const { from, to, label } of near) place(label, [[(from.x + to.x) / 2, (from.y + to.y) / 2]]);
+  for (const { label, spots } of near) place(label, spots);
 }

@@ -1,9 +1,10 @@
 // Draws notes and links as an SVG that can be moved, zoomed and walked with the arrow keys.
 
 import { h, svg } from "../lib/dom.js";
-import { clip, words } from "../lib/format.js";
+import { clip } from "../lib/format.js";
 import { button } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
+import { drawEdge, makeEdges } from "./graph-edges.js";
 import { placeLabels } from "./graph-labels.js";
 import { layOut } from "./graph-layout.js";
 
@@ -44,19 +45,6 @@ function makeNode(note, place, crowded) {
   return { id: note.id, place, radius, label, element, x: 0, y: 0 };
 }
 
-function makeEdge(link, byId) {
-  const [line, label] = [
-    svg("line", { class: `edge ${link.relationship}`, "marker-end": "url(#arrow)" }),
-    svg("text", { class: "relationship" }, words(link.relationship)),
-  ];
-  return { from: byId.get(link.source_id), to: byId.get(link.target_id), line, label };
-}
-
-function drawEdge({ from, to, line }) {
-  const share = (to.radius + 3) / Math.hypot(to.x - from.x, to.y - from.y, 1e-9);
-  set(line, { x1: from.x, y1: from.y, x2: to.x - (to.x - from.x) * share, y2: to.y - (to.y - from.y) * share });
-}
-
 /**
  * @param {object} options
  * @param {object[]} options.notes At least one.
@@ -73,7 +61,7 @@ export function graphPicture({ notes, links, selected, followed }) {
   );
   const nodes = notes.map((note) => makeNode(note, places.get(note.id), crowded));
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const edges = links.map((link) => makeEdge(link, byId));
+  const edges = makeEdges(links, byId);
   const [xs, ys] = ["x", "y"].map((axis) => {
     const values = nodes.map((node) => node.place[axis]);
     const [low, high] = [Math.min(...values), Math.max(...values)];

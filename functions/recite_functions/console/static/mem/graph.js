@@ -1,6 +1,6 @@
 // The graph view: the latest notes with their surroundings, or the surroundings of one note.
 
-import { get, limiter, mem } from "../lib/api.js";
+import { get, limiter, mem, orNull } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { clip, count } from "../lib/format.js";
 import { button, field, select } from "../ui/forms.js";
@@ -17,13 +17,14 @@ const MOST_NODES = 300;
 let depth = "2";
 
 /** Links can only be read from a note outwards, so this traces each root until the picture is full. */
-async function explore(roots) {
+async function explore(roots, read) {
   const steps = new Map();
   const inTurn = limiter(3);
   let truncated = false;
   async function trace(id) {
     if (steps.size > MOST_NODES) return;
-    const reply = await get(mem`/notes/${id}/trace`, { depth });
+    const reply = await read(id);
+    if (!reply) return;
     for (const step of reply.graph) {
       if (step.depth < (steps.get(step.note.id)?.depth ?? Infinity)) steps.set(step.note.id, step);
     }
@@ -108,7 +109,10 @@ function explorer({ steps, truncated }, first) {
 export function graphView(id) {
   const graph = region(async () => {
     const roots = id ? [id] : (await get(mem`/notes`, { limit: LATEST })).notes.map((note) => note.id);
-    if (!roots.length) {
+    const trace = (root) => get(mem`/notes/${root}/trace`, { depth });
+    // One of the latest may have been deleted since it was listed.
+    const found = await explore(roots, id ? trace : (root) => orNull(trace(root)));
+    if (!found.steps.size) {
       return emptyState(
         "graph",
         "Nothing to draw yet",
@@ -116,7 +120,6 @@ export function graphView(id) {
         h("a.button", { href: "#/notes" }, "Go to Notes"),
       );
     }
-    const found = await explore(roots);
     const steps = [...found.steps.values()];
     const busiest = steps.reduce((best, step) => (step.links.length > best.links.length ? step : best));
     return explorer(found, (id ? steps[0] : busiest).note.id);

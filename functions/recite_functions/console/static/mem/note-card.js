@@ -3,12 +3,14 @@
 import { get } from "../lib/api.js";
 import { h, name } from "../lib/dom.js";
 import { count, day, title } from "../lib/format.js";
-import { canWrite } from "../lib/session.js";
+import { keepValues, kept } from "../lib/kept.js";
+import { canWrite, session } from "../lib/session.js";
 import { InputError } from "../ui/feedback.js";
 import { button, field, input, searchForm, select } from "../ui/forms.js";
 import { pagedList } from "../ui/loading.js";
 import { badge, card, emptyState, facts, prose } from "../ui/parts.js";
 import { deleteNote, editNote, TYPES } from "./note-edit.js";
+import { poolGone } from "./pool-guard.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
@@ -56,11 +58,17 @@ export const noteFacts = (note) =>
 
 /**
  * @param {object} note
+ * @param {object | undefined} pool The one that it is in.
  * @param {() => unknown} changed
  * @param {() => unknown} [deleted]
  * @returns {HTMLElement}
  */
-export function noteFoot(note, changed, deleted = changed) {
+export function noteFoot(note, pool, changed, deleted = changed) {
+  const mayChange = canWrite() && (!note.pool_id || [note.entity_name, pool?.created_by].includes(session().agent));
+  async function remove() {
+    const outcome = await deleteNote(note);
+    if (outcome) await (outcome === "deleted" ? deleted() : changed());
+  }
   return h(
     "div.card-foot",
     null,
@@ -69,9 +77,9 @@ export function noteFoot(note, changed, deleted = changed) {
       "div.actions",
       null,
       h("a.button.quiet", { href: `#/graph/${note.id}` }, "Graph"),
-      canWrite() && [
+      mayChange && [
         button("Edit", async () => (await editNote(note)) && changed(), "quiet"),
-        button("Delete", async () => (await deleteNote(note)) && deleted(), "quiet.danger"),
+        button("Delete", remove, "quiet.danger"),
       ],
     ),
   );
@@ -89,18 +97,20 @@ function metadataFilter(typed) {
  * @param {string} path
  * @param {object} options
  * @param {() => Child} options.empty For when there are none at all.
- * @param {boolean} [options.byAuthor] Whether to offer a filter by author.
+ * @param {object} [options.pool] The pool that the path leads to.
  * @returns {{element: Child, refresh: () => Promise<unknown>}}
  */
-export function noteBrowser(path, { empty, byAuthor }) {
+export function noteBrowser(path, { empty, pool }) {
   const dates = { type: "date", min: "1970-01-01", max: "9999-12-31" };
   const [type, since, until] = [select([["", "Any type"], ...TYPES]), input(dates), input(dates)];
   const [meta, author] = [input({ placeholder: "key=value" }), input()];
+  const shelf = pool?.id ?? "notes";
+  keepValues(shelf, [type, since, until, meta, author]);
   // Typing alone must not change what a later page is a page of.
-  let applied = {};
+  const applied = kept(`${shelf} filters`);
   function apply() {
     const times = { since: since.value && since.valueAsNumber, until: until.value && until.valueAsNumber + DAY_MS - 1 };
-    applied = { type: type.value, author: author.value.trim(), meta: meta.value, ...times };
+    Object.assign(applied, { type: type.value, author: author.value.trim(), meta: meta.value, ...times });
     list.load();
   }
   const clear = () => (filters.reset(), apply());
@@ -109,9 +119,10 @@ export function noteBrowser(path, { empty, byAuthor }) {
     async page(cursor) {
       const { meta: typed = "", ...plain } = applied;
       const reply = await get(path, { ...plain, ...metadataFilter(typed), limit: PAGE_SIZE, cursor });
+      if (pool && reply.notes.some((note) => note.pool_id !== pool.id)) throw poolGone();
       return { items: reply.notes, next: reply.next_cursor };
     },
-    item: (note) => card(note.id, noteBody(note), noteFoot(note, refresh)),
+    item: (note) => card(note.id, noteBody(note), noteFoot(note, pool, refresh)),
     empty: () =>
       Object.values(applied).some((value) => value !== "")
         ? emptyState("recall", "No notes match", "No note passes all of these filters.", button("Clear filters", clear))
@@ -120,7 +131,7 @@ export function noteBrowser(path, { empty, byAuthor }) {
   const fields = [field("Type", type), field("From", since), field("To", until), field("Metadata", meta)];
   const filters = searchForm(
     apply,
-    h("div.row", null, fields, byAuthor && field("Author", author), h("button", { type: "submit" }, "Filter")),
+    h("div.row", null, fields, pool && field("Author", author), h("button", { type: "submit" }, "Filter")),
   );
   return { element: [filters, list], refresh };
 }

@@ -1,11 +1,14 @@
 // The dialogs that add, edit and delete a note. Each resolves to whether what is on screen is now out of date.
 
-import { call, get, mem, post } from "../lib/api.js";
+import { call, get, mem, orNull, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { isObject, parseExact } from "../lib/json.js";
+import { withLineEnds } from "../lib/line-ends.js";
 import { comparison, dialog } from "../ui/dialog.js";
 import { InputError } from "../ui/feedback.js";
 import { field, input, select, textarea } from "../ui/forms.js";
-import { facts, prose } from "../ui/parts.js";
+import { facts } from "../ui/parts.js";
+import { writeToPool } from "./pool-guard.js";
 
 /** @type {string[]} */
 export const TYPES = ["observation", "fact", "decision", "inference", "skill", "episode", "principle"];
@@ -13,11 +16,11 @@ export const TYPES = ["observation", "fact", "decision", "inference", "skill", "
 function parseMetadata(typed) {
   let value;
   try {
-    value = JSON.parse(typed.trim() || "{}");
+    value = parseExact(typed.trim() || "{}");
   } catch (error) {
     throw new InputError(`Metadata is not valid JSON: ${error.message}`);
   }
-  if (value === null || typeof value !== "object" || Array.isArray(value)) {
+  if (!isObject(value)) {
     throw new InputError('Metadata must be a JSON object, such as {"tags": ["billing"]}.');
   }
   return value;
@@ -36,7 +39,12 @@ function editor({ content = "", note_type = "observation", base_importance = 5, 
       spellcheck: "false",
     }),
   };
-  const parsers = { content: String, type: String, importance: Number, metadata: parseMetadata };
+  const parsers = {
+    content: (typed) => withLineEnds(content, typed),
+    type: String,
+    importance: Number,
+    metadata: parseMetadata,
+  };
   const initial = Object.fromEntries(Object.entries(controls).map(([key, control]) => [key, control.value]));
   const read = (keys) => Object.fromEntries(keys.map((key) => [key, parsers[key](controls[key].value)]));
   return {
@@ -51,21 +59,49 @@ function editor({ content = "", note_type = "observation", base_importance = 5, 
   };
 }
 
+function showNow(showStored, note) {
+  const rest = facts(note.note_type, `Importance ${note.base_importance}`, JSON.stringify(note.metadata));
+  showStored(`Stored now, version ${note.version}`, note.content, rest);
+}
+
+// crypto.randomUUID is missing on plain HTTP.
+const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** A pool keeps repeats, so every try at one note carries the same key. */
+function poolWriter(pool) {
+  let idempotencyKey = randomKey();
+  return async (body) => {
+    try {
+      return await writeToPool(pool, "POST", mem`/pools/${pool.name}/notes`, { body, idempotencyKey });
+    } catch (error) {
+      if (error.status !== 409) throw error;
+      idempotencyKey = randomKey();
+      throw new InputError("Your earlier try was stored after all. Save again to add this as a second note.");
+    }
+  };
+}
+
 /**
- * @param {string} path The personal notes, or a pool's.
+ * @param {object} [pool] Without one, the note is the agent's own.
  * @returns {Promise<boolean>}
  */
-export function addNote(path) {
+export async function addNote(pool) {
   const fields = editor({});
-  return dialog({
+  const send = pool ? poolWriter(pool) : (body) => post(mem`/notes`, body);
+  // A try whose reply was lost may have been stored.
+  let tried = false;
+  await dialog({
     title: "Add a note",
     body: [fields.content, fields.rest],
     submit: "Save note",
     async action() {
-      const { id, duplicate } = await post(path, fields.all());
+      const body = fields.all();
+      tried = true;
+      const { id, duplicate } = await send(body);
       return duplicate ? `Note ${id} already says this, so nothing was added.` : `Note ${id} added.`;
     },
   });
+  return tried;
 }
 
 /**
@@ -81,13 +117,12 @@ export async function editNote(note) {
     const body = fields.touched();
     if (!Object.keys(body).length) return "Nothing was changed.";
     try {
-      await call("PATCH", path, { body, version });
+      await call("PATCH", path, { body, ifMatch: version });
     } catch (error) {
       if (error.status !== 412) throw error;
       const { note: now } = await get(path);
       version = now.version;
-      const rest = facts(now.note_type, `Importance ${now.base_importance}`, JSON.stringify(now.metadata));
-      showStored(`Stored now, version ${version}`, now.content, rest);
+      showNow(showStored, now);
       throw new InputError(
         "This note changed while you were editing, so nothing was saved. Save again to apply your changes over it.",
       );
@@ -105,14 +140,33 @@ export async function editNote(note) {
 
 /**
  * @param {object} note
- * @returns {Promise<boolean>}
+ * @returns {Promise<"deleted" | "changed" | false>}
  */
-export function deleteNote(note) {
-  return dialog({
+export async function deleteNote(note) {
+  const { element, showStored } = comparison(null);
+  const path = mem`/notes/${note.id}`;
+  let { version } = note;
+  showStored(`Version ${version}`, note.content);
+  async function action() {
+    try {
+      const done = await orNull(call("DELETE", path, { ifMatch: version }));
+      return done ? `Note ${note.id} deleted.` : `Note ${note.id} is already gone, or out of your reach.`;
+    } catch (error) {
+      if (error.status !== 412) throw error;
+      const { note: now } = await get(path);
+      version = now.version;
+      showNow(showStored, now);
+      throw new InputError(
+        "This note has changed since you read it, so nothing was done. Read it again, and delete it if you still mean to.",
+      );
+    }
+  }
+  const deleted = await dialog({
     title: `Delete note ${note.id}?`,
-    body: [h("div.stored", null, prose(note.content)), h("p", null, "Its links go with it. This cannot be undone.")],
+    body: [element, h("p", null, "Its links go with it. This cannot be undone.")],
     submit: "Delete note",
     danger: true,
-    action: () => call("DELETE", mem`/notes/${note.id}`).then(() => `Note ${note.id} deleted.`),
+    action,
   });
+  return deleted ? "deleted" : version !== note.version && "changed";
 }

@@ -1,6 +1,6 @@
 // One note, with its links.
 
-import { call, get, mem, post } from "../lib/api.js";
+import { call, get, mem, orNull, post } from "../lib/api.js";
 import { h, name } from "../lib/dom.js";
 import { clip, words } from "../lib/format.js";
 import { canWrite } from "../lib/session.js";
@@ -11,6 +11,7 @@ import { icon } from "../ui/icons.js";
 import { region } from "../ui/loading.js";
 import { card, emptyState, heading } from "../ui/parts.js";
 import { noteBody, noteFoot } from "./note-card.js";
+import { findPool } from "./pool-guard.js";
 
 const RELATIONSHIPS = ["related_to", "supports", "contradicts", "caused_by", "part_of", "supersedes"];
 
@@ -29,15 +30,14 @@ export function describeLink(link, from) {
 
 /** The notes that this one may be linked to: those on the same shelf that match the words, or else the latest. */
 async function candidates(note, text) {
-  const pool = note.pool_id && (await get(mem`/pools`)).pools.find(({ id }) => id === note.pool_id);
+  const pool = note.pool_id && (await findPool(note.pool_id));
   const shelf = pool ? mem`/pools/${pool.name}` : "mem";
   const number = text.match(/^(?:note\s*|#)?(\d{1,15})$/i)?.[1];
-  const missing = (error) => (error.status === 404 ? [] : Promise.reject(error));
-  const numbered = number ? await get(mem`/notes/${number}`).then((reply) => [reply.note], missing) : [];
+  const numbered = number && (await orNull(get(mem`/notes/${number}`)));
   const found = text
     ? (await get(`${shelf}/recall`, { q: text, touch: false, limit: 8 })).results
     : (await get(`${shelf}/notes`, { limit: 8 })).notes;
-  const unique = new Map([...numbered, ...found].map((each) => [each.id, each]));
+  const unique = new Map([...(numbered ? [numbered.note] : []), ...found].map((each) => [each.id, each]));
   return [...unique.values()].filter((each) => each.id !== note.id && each.pool_id === note.pool_id);
 }
 
@@ -94,6 +94,7 @@ export function notePage(id) {
   const page = region(async () => {
     const { graph } = await get(mem`/notes/${id}/trace`, { depth: 1 });
     const [{ note, links }] = graph;
+    const pool = note.pool_id && (await findPool(note.pool_id));
     const contents = new Map(graph.map((step) => [step.note.id, step.note.content]));
     const rows = links.map((link) => {
       const { other, sentence } = describeLink(link, note.id);
@@ -112,7 +113,7 @@ export function notePage(id) {
         "article.card",
         null,
         noteBody(note),
-        noteFoot(note, page.refresh, () => location.replace("#/notes")),
+        noteFoot(note, pool, page.refresh, () => location.replace("#/notes")),
       ),
       h("div.spread", null, h("h2", null, "Links"), canWrite() && button([icon("plus"), "Add link"], add)),
       rows.length

@@ -11,7 +11,7 @@ import { addNote } from "./note-edit.js";
 
 /** @returns {HTMLElement} */
 export function notesView() {
-  const add = async () => (await addNote(mem`/notes`)) && notes.refresh();
+  const add = async () => (await addNote()) && notes.refresh();
   const notes = noteBrowser(mem`/notes`, {
     empty: () =>
       emptyState("notes", "No notes yet", "Notes that this agent saves, and any that you add, will be listed here."),

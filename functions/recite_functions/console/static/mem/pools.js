@@ -1,6 +1,6 @@
 // Pools: the list, and one pool with its members and notes.
 
-import { ApiError, call, get, mem, post } from "../lib/api.js";
+import { get, mem, post } from "../lib/api.js";
 import { h, name } from "../lib/dom.js";
 import { count, day } from "../lib/format.js";
 import { canWrite, session } from "../lib/session.js";
@@ -11,6 +11,7 @@ import { pagedList, region } from "../ui/loading.js";
 import { badge, card, emptyState, facts, heading } from "../ui/parts.js";
 import { noteBrowser } from "./note-card.js";
 import { addNote } from "./note-edit.js";
+import { findPool, poolGone, readPool, writeToPool } from "./pool-guard.js";
 
 const reach = (pool) =>
   pool.members ? badge(count(pool.members.length, "member"), "info") : badge("Open to the account");
@@ -51,7 +52,7 @@ function deletePool(pool, notes) {
     ),
     submit: "Delete pool",
     danger: true,
-    action: () => call("DELETE", mem`/pools/${pool.name}`).then(() => "Pool deleted."),
+    action: () => writeToPool(pool, "DELETE", mem`/pools/${pool.name}`).then(() => "Pool deleted."),
   });
 }
 
@@ -61,7 +62,8 @@ function addMember(pool) {
     title: "Add a member",
     body: field("Agent name", agent, "It will be able to read every note in this pool, and add its own."),
     submit: "Save member",
-    action: () => call("PUT", mem`/pools/${pool.name}/members/${agent.value.trim()}`).then(() => "Member added."),
+    action: () =>
+      writeToPool(pool, "PUT", mem`/pools/${pool.name}/members/${agent.value.trim()}`).then(() => "Member added."),
   });
 }
 
@@ -71,15 +73,15 @@ function removeMember(pool, agent) {
     body: h("p", null, h("strong", null, name(agent)), " will no longer see this pool. The notes that it wrote stay."),
     submit: "Remove member",
     danger: true,
-    action: () => call("DELETE", mem`/pools/${pool.name}/members/${agent}`).then(() => "Member removed."),
+    action: () =>
+      writeToPool(pool, "DELETE", mem`/pools/${pool.name}/members/${agent}`).then(() => "Member removed."),
   });
 }
 
-function about(poolName) {
-  const path = mem`/pools/${poolName}`;
+function about(listed) {
   const then = (action) => async () => (await action()) && panel.refresh();
   const panel = region(async () => {
-    const pool = await get(path);
+    const pool = await readPool(listed);
     const members = pool.members?.map((agent) => {
       const remove =
         isMine(pool) &&
@@ -92,7 +94,8 @@ function about(poolName) {
       if (remove) remove.ariaLabel = `Remove ${agent}`;
       return h("li", null, name(agent), remove);
     });
-    const destroy = async () => (await deletePool(pool, (await get(path)).note_count)) && location.replace("#/pools");
+    const destroy = async () =>
+      (await deletePool(pool, (await readPool(pool)).note_count)) && location.replace("#/pools");
     const actions = [
       members &&
         button(
@@ -119,16 +122,15 @@ function about(poolName) {
  */
 export function poolPage(id) {
   const page = region(async () => {
-    const pool = (await get(mem`/pools`)).pools.find((each) => each.id === id);
-    if (!pool) throw new ApiError(404, "This pool was deleted, or you are not one of its members.");
-    const path = mem`/pools/${pool.name}/notes`;
-    const notes = noteBrowser(path, {
-      byAuthor: true,
+    const pool = await findPool(id);
+    if (!pool) throw poolGone();
+    const notes = noteBrowser(mem`/pools/${pool.name}/notes`, {
+      pool,
       empty: () => emptyState("notes", "No notes in this pool", "A note added here can be recalled by every member."),
     });
-    const add = async () => (await addNote(path)) && notes.refresh();
+    const add = async () => (await addNote(pool)) && notes.refresh();
     return [
-      about(pool.name),
+      about(pool),
       h("div.spread", null, h("h2", null, "Notes"), canWrite() && button([icon("plus"), "Add note"], add)),
       notes.element,
     ];

@@ -1,86 +1,37 @@
-// Tries a recall, and shows what each score is made of.
+// Tries a recall, and says what was and was not searched.
 
 import { get, mem } from "../lib/api.js";
-import { h, name, svg } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { h, name } from "../lib/dom.js";
+import { count, title } from "../lib/format.js";
+import { keepValues, kept } from "../lib/kept.js";
 import { announce } from "../ui/feedback.js";
-import { checkbox, field, input, searchForm, select } from "../ui/forms.js";
+import { button, field, input, searchForm, select } from "../ui/forms.js";
 import { region } from "../ui/loading.js";
-import { card, disclosure, emptyState, heading, notice } from "../ui/parts.js";
+import { foldedOptions } from "../ui/options.js";
+import { card, emptyState, heading, notice } from "../ui/parts.js";
 import { noteBody, noteFoot } from "./note-card.js";
 import { TYPES } from "./note-edit.js";
+import { poolChoices } from "./recall-pools.js";
+import { FACTORS, score } from "./recall-score.js";
 
-const FACTORS = [
-  { key: "importance", label: "Importance", weight: "weightImportance", parameter: "wi" },
-  { key: "recency", label: "Recency", weight: "weightRecency", parameter: "wr" },
-  { key: "relevance", label: "Relevance", weight: "weightRelevance", parameter: "wrel" },
-];
-// Less than this would be shown as zero.
-const VISIBLE = 0.0005;
+// The most that the API searches at once.
+const MOST_POOLS = 20;
 
-function partsOf({ explain }, weights) {
-  const parts = FACTORS.map(({ key, label, weight }) => ({
-    key,
-    label,
-    working: `${explain[key].toFixed(2)} × ${weights[weight].toFixed(2)}`,
-    value: explain[key] * weights[weight],
-  }));
-  if (explain.spread > VISIBLE) parts.push({ key: "spread", label: "Linked note", value: explain.spread });
-  if (explain.demotion > VISIBLE) parts.push({ key: "demotion", label: "Superseded", value: -explain.demotion });
-  return parts;
-}
-
-function bar(parts, scale) {
-  const percent = (value) => `${(100 * value) / scale}%`;
-  let end = 0;
-  const pieces = parts.map(({ key, value }) => {
-    const x = Math.min(end, (end += value));
-    return svg("rect", { class: `part-${key}`, x: percent(x), width: percent(Math.abs(value)), height: "100%" });
-  });
-  return svg("svg", { class: "bar", "aria-hidden": "true" }, pieces);
-}
-
-function score(note, weights, scale) {
-  const parts = partsOf(note, weights);
-  const rows = parts.map(({ key, label, working, value }) =>
-    h(
-      "tr",
-      null,
-      h(`th.part-${key}`, { scope: "row" }, label),
-      h("td.muted", null, working),
-      h("td", null, value.toFixed(3)),
-    ),
-  );
-  return h(
-    "div.score",
-    null,
-    h("p.spread", null, h("span.eyebrow", null, "Score"), h("strong", null, note.score.toFixed(3))),
-    bar(parts, scale),
-    h("table", { "aria-label": "Parts of the score: each factor times its weight" }, h("tbody", null, rows)),
-  );
-}
-
-function results(reply, refresh) {
-  const warnings = (reply.warnings ?? []).map((text) => notice("warn", text));
-  if (!reply.count)
-    return [
-      warnings,
-      emptyState("recall", "Nothing relevant", "No note is close enough in words or meaning. Try other words."),
-    ];
+function results(reply, pools, refresh) {
   const scale = Math.max(1, ...reply.results.map((note) => note.score + note.explain.demotion));
+  const poolOf = (note) => pools.find(({ id }) => id === note.pool_id);
   const cards = reply.results.map((note) =>
     card(
       note.id,
       h(
         "div.result",
         null,
-        h("div.stack", null, noteBody(note), noteFoot(note, refresh)),
+        h("div.stack", null, noteBody(note), noteFoot(note, poolOf(note), refresh)),
         score(note, reply.weights, scale),
       ),
     ),
   );
   return [
-    warnings,
     reply.truncated && notice("warn", "These are the best results that fit in one reply."),
     h(
       "p.muted",
@@ -91,20 +42,17 @@ function results(reply, refresh) {
   ];
 }
 
-function poolChoices(chosen) {
-  return region(async () => {
-    // The API separates pools with commas, so it cannot take one that has a comma in its name.
-    const pools = (await get(mem`/pools`)).pools.filter((pool) => !pool.name.includes(","));
-    const boxes = pools.map(({ name: pool }) => {
-      const onchange = (event) => (event.target.checked ? chosen.add(pool) : chosen.delete(pool));
-      return checkbox(name(pool), h("input", { type: "checkbox", checked: chosen.has(pool), onchange }));
-    });
-    return (
-      boxes.length > 0 &&
-      h("fieldset", null, h("legend", null, "Also search these pools"), h("div.actions", null, boxes))
-    );
-  });
+function nothingFound(type, unsearched, ...actions) {
+  const limits = [
+    type && `Only notes of the type ${title(type)} were searched.`,
+    unsearched > 0 && `${count(unsearched, "pool")} of this agent's ${unsearched > 1 ? "were" : "was"} not searched.`,
+  ].filter(Boolean);
+  const text = limits.join(" ") || "No note is close enough in words or meaning. Try other words.";
+  return emptyState("recall", "Nothing relevant", text, ...actions);
 }
+
+const lostPool = (label) =>
+  notice("warn", "The pool ", name(label), " was not searched: it was deleted, or you are no longer a member.");
 
 /** @returns {HTMLElement} */
 export function recallView() {
@@ -116,25 +64,50 @@ export function recallView() {
   });
   const [type, preset] = [select([["", "Any type"], ...TYPES]), select(["efficient", "accuracy"])];
   const weights = FACTORS.map(() => input({ type: "number", min: 0, max: 1, step: "any", placeholder: "Auto" }));
-  const pools = new Set();
-  let asked;
-  const found = region(
-    async (isLatest) => {
-      const reply = await get(mem`/recall`, { ...asked, explain: true, touch: false });
-      if (isLatest()) announce(`${count(reply.count, "note")} found.`);
-      return results(reply, found.refresh);
-    },
-    emptyState(
-      "recall",
-      "Try a recall",
-      "You get the notes that the agent would get, in the same order. Looking here does not count as a recall.",
-    ),
+  keepValues("recall", [query, type, preset, ...weights]);
+  const state = kept("recall");
+  const chosen = (state.chosen ??= new Map());
+  const choices = poolChoices(chosen);
+
+  async function search(isLatest) {
+    const { asked, wanted } = state;
+    const pools = await choices.read();
+    const lost = [...wanted].filter(([id]) => !pools.some((pool) => pool.id === id));
+    const searched = pools.filter(({ id }) => wanted.has(id)).map((pool) => pool.name);
+    for (const [id] of lost) chosen.delete(id);
+    options.update();
+    const reply = await get(mem`/recall`, { ...asked, pool: searched, explain: true, touch: false });
+    if (isLatest()) announce(`${count(reply.count, "note")} found.`);
+    function widen() {
+      for (const pool of pools) chosen.set(pool.id, pool.name);
+      choices.draw();
+      recall(asked.q);
+    }
+    const unsearched = pools.length - searched.length;
+    const remedies = [
+      asked.type && button("Search every type", () => ((type.value = ""), recall(asked.q))),
+      unsearched > 0 && pools.length <= MOST_POOLS && button("Search every pool", widen),
+    ];
+    return [
+      lost.map(([, label]) => lostPool(label)),
+      (reply.warnings ?? []).map((text) => notice("warn", text)),
+      reply.count ? results(reply, pools, found.refresh) : nothingFound(asked.type, unsearched, remedies),
+    ];
+  }
+  const invitation = emptyState(
+    "recall",
+    "Try a recall",
+    "You get the notes that the agent would get, in the same order. Looking here does not count as a recall.",
   );
-  function recall() {
-    asked = { q: query.value, type: type.value, preset: preset.value, pools: [...pools].join(",") };
-    FACTORS.forEach(({ parameter }, place) => (asked[parameter] = weights[place].value));
+  const found = region(search, state.asked ? null : invitation);
+  function recall(q) {
+    state.asked = { q, type: type.value, preset: preset.value };
+    FACTORS.forEach(({ parameter }, place) => (state.asked[parameter] = weights[place].value));
+    state.wanted = new Map(chosen);
+    options.update();
     found.load();
   }
+
   const tuning = h(
     "div.row",
     null,
@@ -142,14 +115,31 @@ export function recallView() {
     field("Type", type),
     field("Preset", preset),
   );
+  const options = foldedOptions({
+    label: "Weights, filters and pools",
+    body: () => [tuning, region(() => choices.read().then(() => choices.element))],
+    inEffect: () => [
+      FACTORS.map(({ label }, place) => weights[place].value && `${label} weight ${weights[place].value}`),
+      type.value && `Only the type ${title(type.value)}`,
+      preset.selectedIndex > 0 && `Preset ${title(preset.value)}`,
+      [...chosen.values()].map((label) => h("span", null, "Pool ", name(label))),
+    ].flat(),
+    clear() {
+      for (const control of [type, ...weights]) control.value = "";
+      preset.selectedIndex = 0;
+      chosen.clear();
+      choices.draw();
+      if (state.asked) recall(state.asked.q);
+    },
+  });
   return h(
     "div.view",
     null,
     heading("Recall", "Search the notes as the agent does, and see why each one ranks where it does."),
     searchForm(
-      recall,
+      () => recall(query.value),
       h("div.row", null, field("Query", query), h("button.primary", { type: "submit" }, "Recall")),
-      disclosure("Weights, filters and pools", () => [tuning, poolChoices(pools)]),
+      options,
     ),
     found,
   );

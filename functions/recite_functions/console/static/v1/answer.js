@@ -1,7 +1,7 @@
 // A MemoryContext: its status, warnings, evidence and conflicts.
 
 import { h, name } from "../lib/dom.js";
-import { day } from "../lib/format.js";
+import { count, day } from "../lib/format.js";
 import { badge, disclosure, facts, notice, prose } from "../ui/parts.js";
 import { authority } from "./labels.js";
 
@@ -35,11 +35,12 @@ function evidence(block, cite, number) {
       "div.badges",
       null,
       number && badge(`Evidence ${number}`, "info"),
-      block.invalid_at && badge(`No longer true since ${day(block.invalid_at)}`, "warn"),
+      block.invalid_at && badge(`No longer true since ${day(block.invalid_at, block.utc_offset)}`, "warn"),
       facts(
         authority(block),
         block.speaker && ["Said by ", name(block.speaker)],
-        day(block.valid_at),
+        block.role && `Role: ${block.role}`,
+        day(block.valid_at, block.utc_offset),
         block.score != null && `Score ${block.score.toFixed(2)}`,
       ),
     ),
@@ -80,13 +81,14 @@ export function answer({ status, warnings, blocks, conflicts, context }, cite, m
     ],
     conflicts.length > 0 && [
       h("div.spread", null, h("h2", null, "Conflicts"), h("a.button", { href: "#/disputes" }, "Settle disputes")),
-      conflicts.map(({ sides }) =>
+      conflicts.map(({ sides, more }) => [
         h(
           "ul.sides",
           { "aria-label": "Sides of a dispute" },
           sides.map((side) => evidence(side, cite)),
         ),
-      ),
+        more > 0 && h("p.muted", null, `This dispute has ${count(more, "more side")}, left out of the reply.`),
+      ]),
     ],
   ];
 }

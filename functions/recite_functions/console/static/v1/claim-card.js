@@ -61,7 +61,7 @@ export function claimCard(claim, cite, changed) {
       facts(
         authority(claim),
         claim.speaker && ["Said by ", name(claim.speaker)],
-        claim.invalid_at && `Held until ${day(claim.invalid_at)}`,
+        claim.invalid_at && `Held until ${day(claim.invalid_at, claim.utc_offset)}`,
       ),
       actions(claim, changed),
     ),

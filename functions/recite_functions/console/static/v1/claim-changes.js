@@ -2,7 +2,8 @@
 
 import { call, get, workspace } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { moment } from "../lib/format.js";
+import { moment, zone } from "../lib/format.js";
+import { withLineEnds } from "../lib/line-ends.js";
 import { comparison, dialog } from "../ui/dialog.js";
 import { InputError } from "../ui/feedback.js";
 import { field, input, textarea } from "../ui/forms.js";
@@ -24,7 +25,8 @@ async function changeClaim(claim, { editor, rest, method, suffix = "", fields, d
   show("The claim");
   async function action() {
     try {
-      await call(method, path + suffix, { body: { ...fields?.(), head_revision: shown.head_revision } });
+      const body = { ...fields?.(shown), head_revision: shown.head_revision };
+      return done(await call(method, path + suffix, { body }));
     } catch (error) {
       if (error.status !== 409) throw error;
       const latest = await get(path);
@@ -34,7 +36,6 @@ async function changeClaim(claim, { editor, rest, method, suffix = "", fields, d
       const next = latest.state === "withdrawn" ? "It was withdrawn, and can no longer be changed." : again;
       throw new InputError(`This claim has changed since you read it, so nothing was saved. ${next}`);
     }
-    return done;
   }
   return (await dialog({ ...options, body: [element, rest], action })) || shown !== claim;
 }
@@ -50,15 +51,27 @@ function reasonField() {
 /** @type {(claim: object) => Promise<boolean>} */
 export function correctClaim(claim) {
   const [content, reason] = [textarea(claim.content, { required: true, rows: 5 }), reasonField()];
+  const changedOn = input({ type: "date", min: "1800-01-02", max: "8999-12-31" });
+  const hint =
+    "Optional. Leave it empty if these words were true all along: the claim then keeps its date, and stays superseded or disputed if it is.";
+  function fields(shown) {
+    const words = withLineEnds(claim.content, content.value);
+    if (words === shown.content && !changedOn.value) {
+      throw new InputError("The claim already says this. Change its words, or give the day on which it changed.");
+    }
+    const valid_at = changedOn.value ? `${changedOn.value}T00:00:00${zone(shown.utc_offset ?? 0)}` : undefined;
+    return { content: words, valid_at, reason: reason.read() };
+  }
   return changeClaim(claim, {
     title: "Correct this claim",
     editor: field("Your correction", content),
-    rest: reason.element,
+    rest: [field("Changed on", changedOn, hint), reason.element],
     submit: "Save correction",
     method: "PUT",
-    fields: () => ({ content: content.value, reason: reason.read() }),
+    fields,
     again: "Your words are kept: compare them with the claim, and save again to replace it.",
-    done: "Claim corrected. It is served with a warning until it is approved.",
+    // Only the server knows what state the claim is left in, and whether anything was masked.
+    done: ({ message }) => message.replaceAll("valid_at", "“Changed on”"),
   });
 }
 
@@ -80,7 +93,7 @@ export function withdrawClaim(claim) {
     method: "DELETE",
     fields: () => ({ reason: reason.read() }),
     again: "Read it again, and withdraw it if you still mean to.",
-    done: "Claim withdrawn.",
+    done: () => "Claim withdrawn.",
   });
 }
 
@@ -100,6 +113,6 @@ export function approveClaim(claim) {
     method: "POST",
     suffix: "/approve",
     again: "Read it again, and approve it if it is still right.",
-    done: disputed ? "Dispute settled." : "Claim approved.",
+    done: () => (disputed ? "Dispute settled." : "Claim approved."),
   });
 }

@@ -3,6 +3,7 @@
 import { post, workspace } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, day, moment, title } from "../lib/format.js";
+import { keepValues } from "../lib/kept.js";
 import { checkbox } from "../ui/forms.js";
 import { numbered, pagedList } from "../ui/loading.js";
 import { emptyState } from "../ui/parts.js";
@@ -13,16 +14,21 @@ import { peerView } from "./peers.js";
 
 const PAGE_SIZE = 20;
 
+const dated = ({ valid_at, utc_offset }) =>
+  h("time", { datetime: valid_at, title: moment(valid_at, utc_offset) }, day(valid_at, utc_offset));
+
 function timeline(peer) {
-  const cite = citer(peer);
+  let cite;
   const boxes = STATES.map((value) =>
     h("input", { type: "checkbox", value, checked: true, onchange: () => list.load() }),
   );
+  keepValues("claims", boxes);
   const chosen = () => boxes.filter((box) => box.checked).map((box) => box.value);
   const total = h("p.muted", { role: "status" });
   const list = pagedList({
     style: "timeline",
     async page(page = 1) {
+      if (page === 1) cite = citer(peer);
       const state = chosen();
       const body = { peer_id: peer, state, page, page_size: PAGE_SIZE };
       const reply = state.length ? await post(workspace`/claims/list`, body) : { items: [], total: 0, page };
@@ -33,7 +39,7 @@ function timeline(peer) {
       h(
         `li.${claim.state}`,
         { "data-key": claim.id, tabindex: -1 },
-        h("time", { datetime: claim.valid_at, title: moment(claim.valid_at) }, day(claim.valid_at)),
+        dated(claim),
         claimCard(claim, cite, list.refresh),
       ),
     empty: () =>

@@ -2,7 +2,7 @@
 
 import { get, post, workspace } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { clip, day } from "../lib/format.js";
+import { clip, count, day } from "../lib/format.js";
 import { numbered, pagedList } from "../ui/loading.js";
 import { emptyState } from "../ui/parts.js";
 import { citer } from "./citations.js";
@@ -11,29 +11,30 @@ import { peerView } from "./peers.js";
 
 const PAGE_SIZE = 20;
 
-/** A claim does not name its rivals, but a question in its own words returns its dispute. */
+/** A claim does not name its rivals, but a question in its own words returns its dispute, or some sides of a large one. */
 async function disputesAmong(peer, claims) {
   const known = new Map(claims.map((claim) => [claim.id, claim]));
-  const disputes = [];
+  let disputes = [];
   for (const claim of claims) {
-    if (disputes.some((ids) => ids.includes(claim.id))) continue;
+    if (disputes.some(({ ids }) => ids.includes(claim.id))) continue;
     const question = { query: clip(claim.content, 2000), preset: "efficient", top_k: 50, max_tokens: 100_000 };
     const { conflicts } = await post(workspace`/peers/${peer}/ask`, question);
-    const own = conflicts
-      .filter((conflict) => conflict.claim_ids.includes(claim.id))
-      .flatMap((conflict) => conflict.claim_ids);
-    disputes.push([...new Set([claim.id, ...own])].sort());
+    const own = conflicts.find(({ claim_ids }) => claim_ids.includes(claim.id)) ?? { claim_ids: [claim.id] };
+    const same = disputes.filter(({ ids }) => ids.some((id) => own.claim_ids.includes(id)));
+    const ids = [...new Set([own.claim_ids, ...same.map((each) => each.ids)].flat())].sort();
+    const total = Math.max(ids.length, own.claim_ids.length + (own.more ?? 0));
+    disputes = [...disputes.filter((each) => !same.includes(each)), { ids, total }];
   }
-  return Promise.all(
-    disputes.map((ids) => Promise.all(ids.map((id) => known.get(id) ?? get(workspace`/claims/${id}`)))),
-  );
+  const read = (id) => known.get(id) ?? get(workspace`/claims/${id}`);
+  return Promise.all(disputes.map(async ({ ids, total }) => ({ sides: await Promise.all(ids.map(read)), total })));
 }
 
 function disputeList(peer) {
-  const cite = citer(peer);
+  let cite;
   const list = pagedList({
     style: "disputes",
     async page(page = 1) {
+      if (page === 1) cite = citer(peer);
       const reply = await post(workspace`/claims/list`, {
         peer_id: peer,
         state: "disputed",
@@ -42,7 +43,7 @@ function disputeList(peer) {
       });
       return { ...numbered(reply, PAGE_SIZE), items: await disputesAmong(peer, reply.items) };
     },
-    item: (sides) =>
+    item: ({ sides, total }) =>
       h(
         "li.stack",
         { "data-key": sides.map((side) => side.id).join(), tabindex: -1 },
@@ -50,7 +51,7 @@ function disputeList(peer) {
           "h2",
           null,
           sides.length > 1
-            ? `${sides.length} claims of ${day(sides[0].valid_at)} disagree`
+            ? `${total} claims of ${day(sides[0].valid_at, sides[0].utc_offset)} disagree`
             : "The other side of this claim is on the timeline",
         ),
         h(
@@ -58,6 +59,7 @@ function disputeList(peer) {
           null,
           sides.map((side) => claimCard(side, cite, list.refresh)),
         ),
+        total > sides.length && h("p.muted", null, `This dispute has ${count(total - sides.length, "more side")}.`),
       ),
     empty: () => emptyState("check", "Nothing to settle", "None of this peer's claims contradict each other."),
   });

@@ -1,13 +1,15 @@
 // The account's events that have not succeeded: retry the failed, and review the quarantined.
 
 import { get, post, workspace } from "../lib/api.js";
-import { h, name } from "../lib/dom.js";
+import { fill, h, name } from "../lib/dom.js";
 import { moment, title } from "../lib/format.js";
+import { keepValues } from "../lib/kept.js";
 import { canWrite } from "../lib/session.js";
 import { explain, toast } from "../ui/feedback.js";
 import { button, field, select } from "../ui/forms.js";
 import { numbered, pagedList, region } from "../ui/loading.js";
 import { badge, card, disclosure, emptyState, facts, heading } from "../ui/parts.js";
+import { follow, outcomes, subject } from "./event-outcomes.js";
 import { eventText, reviewEvent } from "./event-review.js";
 
 const PAGE_SIZE = 25;
@@ -29,17 +31,23 @@ function tally(counts) {
 function eventCard(event, changed) {
   async function retry() {
     // A refusal means that someone else got there first, so the list is out of date either way.
-    await post(workspace`/events/${event.event_id}/retry`).finally(changed);
+    await post(workspace`/events/${event.event_id}/retry`)
+      .then(() => follow(event, "Retried"))
+      .finally(changed);
     toast("Event queued again.");
+  }
+  async function release() {
+    if (!(await reviewEvent(event))) return;
+    follow(event, "Released");
+    await changed();
   }
   const action = {
     failed: button("Retry", retry, "accent"),
-    quarantined: button("Review and release", async () => (await reviewEvent(event)) && changed(), "accent"),
+    quarantined: button("Review and release", release, "accent"),
   }[event.status];
-  const subject = event.peer_id ? ["Messages of ", name(event.peer_id)] : title(event.kind);
   return card(
     event.event_id,
-    h("div.spread", null, h("h2.name", null, subject), badge(title(event.status), TONES[event.status])),
+    h("div.spread", null, h("h2.name", null, subject(event)), badge(title(event.status), TONES[event.status])),
     event.error && h("p", null, event.error.message),
     event.warnings.map((text) => h("p", null, text)),
     h(
@@ -60,6 +68,7 @@ function eventCard(event, changed) {
 /** @returns {HTMLElement} */
 export function eventsView() {
   const status = select([["", "All unfinished"], ...Object.keys(TONES)]);
+  keepValues("events", [status]);
   const readCounts = () => get(workspace`/queue/status`);
   let timer;
 
@@ -79,14 +88,14 @@ export function eventsView() {
     }, POLL_MS);
   }
 
-  const counts = h("div");
+  const counts = h("div.stack");
   const refresh = () => list.refresh();
   const list = pagedList({
     async page(page = 1) {
       // Counts come first: were the list the older of the two, an event could stay "queued" in it unwatched.
       if (page === 1) {
         const seen = await readCounts();
-        counts.replaceChildren(tally(seen));
+        fill(counts, tally(seen), await outcomes());
         watch(seen);
       }
       return numbered(

@@ -2,8 +2,10 @@
 
 import { get, post, workspace } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
 import { choosePeer, session } from "../lib/session.js";
 import { dialog } from "../ui/dialog.js";
+import { InputError } from "../ui/feedback.js";
 import { button, field, input, select } from "../ui/forms.js";
 import { region } from "../ui/loading.js";
 import { emptyState, heading } from "../ui/parts.js";
@@ -16,7 +18,11 @@ function findPeer() {
     title: "Find a peer",
     body: field("Label", label, "The whole label, as it was sent in peer_id."),
     submit: "Show peer",
-    action: async () => choosePeer((await get(workspace`/peers/${label.value.trim()}`)).id),
+    async action() {
+      // The gateway would read these as part of the route, even when escaped.
+      if (/[/?#%]/.test(label.value)) throw new InputError("No peer has this label: a label cannot hold / ? # or %.");
+      choosePeer((await get(workspace`/peers/${label.value.trim()}`)).id);
+    },
   });
 }
 
@@ -55,7 +61,8 @@ export function peerView(title, lead, build) {
       field("Peer", choice),
       partial && button("Find another", async () => (await findPeer()) && page.load()),
     );
-    return body;
+    const cut = `The menu lists the first ${items.length} of ${count(total, "peer")}. Find another opens any of them.`;
+    return [partial && h("p.hint", null, cut), body];
   });
   return h("div.view", null, heading(title, lead, picker), page);
 }

@@ -13,9 +13,9 @@ const MEANINGS = {
 };
 
 function profile(peer) {
-  const result = region(async () => answer(await get(workspace`/peers/${peer}/profile`), citer(peer), MEANINGS));
-  result.load();
-  return result;
+  return region(async () =>
+    answer(await get(workspace`/peers/${peer}/profile`), citer(peer, { served: true }), MEANINGS),
+  );
 }
 
 /** @returns {HTMLElement} */
