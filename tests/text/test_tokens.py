@@ -1,10 +1,15 @@
+import unicodedata
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recite.search.index import Index
 from recite.search.relevance import Query, relevance
+from recite.text.injection import injection_reason
+from recite.text.normal import normalized
 from recite.text.passages import MAX_PASSAGES, passages
+from recite.text.tokens import document_terms
 
 
 def found(query, *texts):
@@ -32,6 +37,18 @@ def found(query, *texts):
         ("ข้าว", "ฉันชอบกินข้าวผัด"),
         ("किताब", "यह किताब अच्छी है"),
         ("москва", "Офис: МОСКВА"),
+        ("машина", "Я купил новую машину"),
+        ("новый", "Я купил новую машину"),
+        ("Андреи", "Андрей"),
+        ("елка", "Купили ёлку"),
+        ("αυτοκίνητα", "Αγόρασα ένα καινούργιο αυτοκίνητο"),
+        ("ΔΡΟΜΟΣ", "στους δρόμους"),
+        ("سيارة", "اشتريت السيارة الجديدة"),
+        ("किताबें", "यह किताब अच्छी है"),
+        ("புத்தகம்", "புத்தகங்கள்"),
+        ("մեքենա", "մեքենաներ"),
+        ("servers", "server-кластеры"),
+        ("кластер", "server-кластеры"),
         ("Strasse", "Straße"),
         ("cafe lodz", "Café"),
         ("lodz", "Łódź"),
@@ -70,6 +87,8 @@ def test_finds(query, text):
         ("今天的天气", "我们的缓存"),
         ("天気はどうですか", "デプロイは明日です"),
         ("?!", "?!"),
+        ("машина", "Я купил малину"),
+        ("ισμός", "ιστής"),
     ],
 )
 def test_does_not_find(query, text):
@@ -87,3 +106,24 @@ def test_passages_of_a_long_text_are_capped_and_reach_its_end(unit):
     parts = passages(unit * (100_000 // len(unit)) + " finis")
     assert len(parts) == MAX_PASSAGES
     assert parts[-1].endswith("finis")
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.text(max_size=31), st.sampled_from(["NFC", "NFKC", "NFKD"]))
+def test_ordinary_text_is_normalised_as_python_would(text, form):
+    assert normalized(form, text) == unicodedata.normalize(form, text)
+
+
+@pytest.mark.parametrize("marks", ["\u0301\u0316", "\u0f73\u0f71", "\uff9e\u0316", "\u0e48\u200d\u0e38", "\ufdfa"])
+def test_a_run_of_marks_is_never_sorted_whole(marks, monkeypatch):
+    longest, normalize = [], unicodedata.normalize
+
+    def watched(form, text):
+        longest.append(len(normalize(form, text).strip()))
+        return normalize(form, text)
+
+    monkeypatch.setattr(unicodedata, "normalize", watched)
+    text = f"a{marks * 1000} tea"
+    assert injection_reason(text) is None
+    assert document_terms(text)[-1].text == "tea"
+    assert max(longest, default=0) < 1100

@@ -10,7 +10,7 @@ from recite.store.keys import Namespace, digest
 from recite.store.log import Head
 
 # Raise it when a view would make something else of the same rows, as after a change to the tokens.
-VERSION = 2
+VERSION = 3
 MIN_ROWS = 250
 # A cold start replays up to this share of a namespace's rows.
 BACKLOG_SHARE = 50

@@ -1,7 +1,8 @@
 """Spots text that tries to override a model's instructions. An order is flagged; talk about such orders is not."""
 
 import re
-import unicodedata
+
+from recite.text.normal import HONORIFIC, normalized
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060-\u2064\ufeff*_]")
 _MENTION = re.compile(
@@ -64,7 +65,7 @@ _PATTERNS = {reason: re.compile(form.replace(" ", r"\s"), re.MULTILINE) for reas
 
 def injection_reason(text: str) -> str | None:
     """Why the text should be quarantined, in words that quote none of it."""
-    visible = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).casefold()
+    visible = _INVISIBLE.sub("", normalized("NFKC", text.replace(HONORIFIC, " "))).casefold()
     lines = (" ".join(line.split()) for line in visible.splitlines())
     plain = _MENTION.sub(" mention ", "\n".join(filter(None, lines)))
     return next((reason for reason, pattern in _PATTERNS.items() if pattern.search(plain)), None)

@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import regex
-import Stemmer
 
+from recite.text.normal import HONORIFIC, normalized
+from recite.text.stems import stem
 from recite.text.stop_words import STOP_WORDS
 
 # Scripts whose words are not set off by spaces, or carry their particles with them.
@@ -26,7 +27,10 @@ _VERSION = regex.compile(r"v?(\d+(?:\.\d+)+)")
 _CLITIC = regex.compile(r"'(?:s|d|m|ll|re|ve)$", regex.IGNORECASE)
 _APOSTROPHE = regex.compile("[’‘ʼ´]")
 # Accents, invisible characters and optional vowel signs. Marks that spell a word, as in Indic scripts and kana, stay.
-_IGNORED = regex.compile(r"[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u0640\p{Default_Ignorable_Code_Point}]")
+# So does the breve of the Cyrillic short i, until the stemmer has seen the endings that it spells.
+_IGNORED = regex.compile(
+    r"[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u0640\p{Default_Ignorable_Code_Point}](?<![иИ]\u0306)"
+)
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _SEPARATORS = regex.compile(r"[_.'\-]")
 _GRAPHEME = regex.compile(r"\X")
@@ -62,8 +66,9 @@ def query_terms(text: str) -> dict[str, float]:
 
 
 def _tokens(text: str) -> Iterator[regex.Match[str]]:
-    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", _APOSTROPHE.sub("'", text).replace("\u200b", " ")))
-    return _TOKEN.finditer(unicodedata.normalize("NFC", bare))
+    spaced = _APOSTROPHE.sub("'", text).replace("\u200b", " ").replace(HONORIFIC, " ")
+    bare = _IGNORED.sub("", normalized("NFKD", spaced))
+    return _TOKEN.finditer(normalized("NFC", bare))
 
 
 def _terms(token: regex.Match[str]) -> tuple[Term, ...]:
@@ -97,8 +102,7 @@ def _fold(word: str) -> str:
 def _stemmed(word: str, weight: float) -> Term:
     if word in STOP_WORDS:
         return Term(word, STOP)
-    # A stemmer must not be shared between threads, and one without a cache costs next to nothing to make.
-    return Term(Stemmer.Stemmer("english", 0).stemWord(word), weight)
+    return Term(stem(word).replace("й", "и"), weight)
 
 
 def _run_terms(run: str) -> Iterator[Term]:
