@@ -2,17 +2,24 @@
 
 from typing import Any
 
-from recite.text.credentials import mask_credentials
+from recite.text.credentials import MASK, mask_credentials
+from recite.text.named_secrets import is_secret_field
 
 
-def mask_metadata(value: Any, name: str = "") -> Any:
+def mask_metadata(value: Any, names: tuple[str, ...] = ()) -> Any:
+    """`names` are those of the fields around `value`. All that a field such as `password` holds is a credential."""
     if isinstance(value, dict):
-        return {key: mask_metadata(inner, key) for key, inner in value.items()}
+        return {key: mask_metadata(inner, (*names, key)) for key, inner in value.items()}
     if isinstance(value, list):
-        return [mask_metadata(inner, name) for inner in value]
-    if not isinstance(value, str):
+        return [mask_metadata(inner, names) for inner in value]
+    # A small number is a count or a setting, such as a password's least length.
+    if value is None or (not isinstance(value, str) and abs(value) < 100):
         return value
-    # A password is known only by the name beside it, so the two are read as an assignment.
-    prefix = mask_credentials(name)[0] + "="
-    masked = mask_credentials(prefix + value)[0]
-    return masked.removeprefix(prefix) if masked.startswith(prefix) else mask_credentials(value)[0]
+    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    if any(is_secret_field(name, text) for name in names):
+        return MASK
+    # The name is read with the value, since it tells an order number from a card's.
+    prefix = mask_credentials(names[-1][-40:])[0] + ": " if names else ""
+    masked = mask_credentials(prefix + text)[0]
+    masked = masked.removeprefix(prefix) if masked.startswith(prefix) else mask_credentials(text)[0]
+    return value if masked == text else masked
