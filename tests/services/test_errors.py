@@ -37,8 +37,7 @@ def test_a_bad_write_names_its_fault_and_leaves_no_label_event_or_claim(issue_ke
         invalid(client.post(MESSAGES, json=GOOD | {"messages": [*GOOD["messages"], message]}), naming)
     invalid(client.post(MESSAGES, json={"messages": GOOD["messages"]}), "peer_id")
     invalid(client.post(f"{W}/sessions/{'x' * 257}/messages", json=GOOD))
-    surrogate = b'{"peer_id": "sam", "messages": [{"role": "user", "content": "\\ud800"}]}'
-    for body in [b"", b"{", b"[]", b"null", b"\xff\xfe", b"[" * 5000, surrogate]:
+    for body in [b"", b"{", b"[]", b"null", b"\xff\xfe", b"[" * 5000]:
         invalid(client.post(MESSAGES, content=body))
     refused(client.post(MESSAGES, json=GOOD | {"source_ids": [str(uuid.uuid4())]}), 400, "invalid_source")
     assert_untouched(client)

@@ -1,22 +1,23 @@
 """MCP over stateless streamable HTTP. Callers are let in here, and the SDK does the rest."""
 
-import codecs
+import json
+from typing import NamedTuple
 
 import anyio
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from pydantic_core import from_json
 from starlette.datastructures import MutableHeaders
 from starlette.types import Message
 
+from recite.api.json_text import Crowded, few_enough, parse, whole_characters
 from recite.domain.access import Caller
-from recite.domain.errors import RateLimited, Refusal, Unavailable, WrongCredential
+from recite.domain.errors import Invalid, RateLimited, Refusal, Unavailable, WrongCredential
 from recite.services.accounts import auth
 from recite.services.runtime import Runtime
 from recite.web.app import create_app, lambda_handler, request_id
 from recite.web.auth import Here, Secret, header_text
-from recite.web.body import LAMBDA_PAYLOAD_BYTES
+from recite.web.body import LAMBDA_PAYLOAD_BYTES, too_crowded
 from recite.web.errors import MCP_PATH
 from recite_functions.mcp.server import Visit, server
 
@@ -24,17 +25,21 @@ app = create_app("mcp")
 
 
 async def exchange(runtime: Here, secret: Secret, request: Request) -> Response:
-    body = (await request.body()).removeprefix(codecs.BOM_UTF8)
+    body = await request.body()
     caller: Caller | Refusal
     try:
         caller = _authenticate(runtime, secret, request)
     except (RateLimited, Unavailable) as passing:
         # A model can wait and call again, but many clients take an HTTP error for a lost server.
-        if not _calls_a_tool(body):
-            raise
         caller = passing
-    request.state.visit = Visit(runtime, caller, request_id(request.scope), len(body))
-    return await _through_the_sdk(request, body)
+    try:
+        readable, calls_a_tool, refusal = _screened(body)
+    except Crowded as error:
+        raise Invalid(too_crowded(error)) from None
+    if isinstance(caller, Refusal) and not calls_a_tool:
+        raise caller
+    request.state.visit = Visit(runtime, refusal or caller, request_id(request.scope), len(body))
+    return await _through_the_sdk(request, readable)
 
 
 def _authenticate(runtime: Runtime, secret: str | None, request: Request) -> Caller:
@@ -47,12 +52,36 @@ def _authenticate(runtime: Runtime, secret: str | None, request: Request) -> Cal
     return auth.authenticate_agent(runtime, None, header_text(headers["x-agent-name"]))
 
 
-def _calls_a_tool(body: bytes) -> bool:
+class _Screened(NamedTuple):
+    body: bytes
+    """What the SDK is to read."""
+    calls_a_tool: bool = False
+    refusal: Refusal | None = None
+    """Of the tool's arguments, which `body` then leaves out, so that it reaches the model as a tool error."""
+
+
+def _screened(body: bytes) -> _Screened:
+    """Holds a message to the rules of every body. The SDK has its own words for one that is not JSON."""
     try:
-        message = from_json(body)
+        text = body.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return _Screened(b"")
+    try:
+        # As the SDK reads it, so that nothing which it accepts goes unscreened.
+        message = parse(text, allow_inf_nan=True)
+    except Crowded:
+        raise
     except ValueError:
-        return False
-    return isinstance(message, dict) and message.get("method") == "tools/call"
+        return _Screened(text.encode())
+    calls_a_tool = isinstance(message, dict) and message.get("method") == "tools/call"
+    try:
+        few_enough(message)
+    except Crowded as error:
+        if not calls_a_tool or not isinstance(message.get("params"), dict):
+            raise
+        message["params"]["arguments"] = {}
+        return _Screened(json.dumps(few_enough(message)).encode(), calls_a_tool, Invalid(too_crowded(error)))
+    return _Screened(whole_characters(text).encode(), calls_a_tool)
 
 
 async def _through_the_sdk(request: Request, body: bytes) -> Response:

@@ -30,7 +30,7 @@ class Visit:
 
     runtime: Runtime
     caller: Caller | Refusal
-    """Or the passing reason why the caller could not be let in."""
+    """Or why no tool may run: the caller cannot be let in just now, or sent too many arguments."""
     request_id: str
     body_bytes: int
 

@@ -51,12 +51,12 @@ def _levels(value: Any) -> int:
 
 
 def _within_metadata_limits(metadata: dict[str, Any]) -> dict[str, Any]:
-    if _levels(metadata) > MAX_METADATA_LEVELS:
-        raise ValueError(f"is nested over the limit of {MAX_METADATA_LEVELS} levels")
     if len(json.dumps(metadata, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()) > (
         MAX_METADATA_BYTES
     ):
         raise ValueError("is over the limit of 8 KB")
+    if _levels(metadata) > MAX_METADATA_LEVELS:
+        raise ValueError(f"is nested over the limit of {MAX_METADATA_LEVELS} levels")
     return metadata
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
-from pydantic_core import from_json
 from starlette.datastructures import MutableHeaders
 
 from recite.api.fields import MAX_BODY_BYTES
+from recite.api.json_text import Crowded, few_enough, parse
 from recite.api.v1.sources import USE_AN_UPLOAD
 from recite.domain.errors import TooLarge
 
@@ -21,10 +21,17 @@ LAMBDA_PAYLOAD_BYTES = 6 * 1024 * 1024
 # Less room for the status and the headers.
 MAX_REPLY_BYTES = LAMBDA_PAYLOAD_BYTES - 1024
 REPLY_TOO_LARGE = "The response is over Lambda's limit of 6 MB. Ask for less at a time."
+# These can rightly hold more values than a body may, and bound their own faults: metadata has one at most, and an
+# import stops at its first bad record.
+_BOUNDED_APART = ("metadata", "records")
 
 
 def too_large(path: str) -> TooLarge:
     return TooLarge("The request body is over the limit of 4 MiB." + (f" {USE_AN_UPLOAD}" if path == FILE_PATH else ""))
+
+
+def too_crowded(error: Crowded) -> str:
+    return f"The body {error}. Send less at a time."
 
 
 def check_body_size(path: str, size: int) -> None:
@@ -33,13 +40,15 @@ def check_body_size(path: str, size: int) -> None:
 
 
 class Unreadable(str):
-    """Stands in for a body that is not JSON, and says why. It fails validation, which comes after authentication."""
+    """Stands in for a body that cannot be read, and says why. It fails validation, which follows authentication."""
 
 
 class _JsonRequest(Request):
     async def json(self) -> Any:
         try:
-            return from_json((await self.body()).decode("utf-8-sig"), allow_inf_nan=False)
+            return few_enough(parse((await self.body()).decode("utf-8-sig")), besides=_BOUNDED_APART)
+        except Crowded as error:
+            return Unreadable(too_crowded(error))
         except UnicodeDecodeError:
             return Unreadable("The body is not valid JSON: it must be encoded as UTF-8.")
         except ValueError as error:

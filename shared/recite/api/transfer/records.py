@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from recite.api.fields import Name
+from recite.api.json_text import few_enough
 from recite.api.transfer.basics import Count, Moment, Strict
 from recite.api.transfer.mem import CoreChangeRecord, CoreRecord, LinkRecord, NoteRecord, PoolRecord
 from recite.api.transfer.peers import (
@@ -52,7 +53,9 @@ class ImportBatch(Strict):
     version: Literal[1, 2]
     agent: Name | None = None
     """Whose export it is. What this agent wrote becomes the key's."""
-    records: list[Record] = Field(max_length=MAX_RECORDS_A_CALL)
+    records: list[Annotated[Record, BeforeValidator(lambda record: few_enough(record))]] = Field(
+        max_length=MAX_RECORDS_A_CALL, fail_fast=True
+    )
 
 
 class Imported(BaseModel):

@@ -26,7 +26,7 @@ def new_key_id(now: int) -> str:
 class NewKey(Closed):
     account: Label
     agent: Name
-    scopes: list[Scope] = Field(min_length=1)
+    scopes: list[Scope] = Field(min_length=1, max_length=100)
     name: Name | None = None
     expires_at: When | None = None
 

@@ -73,7 +73,7 @@ class Event(BaseModel):
 
 
 class EventListing(Paged):
-    status: OpenStatus | list[OpenStatus] = Field(default=list(get_args(OpenStatus)))
+    status: OpenStatus | Annotated[list[OpenStatus], Field(max_length=100)] = Field(default=list(get_args(OpenStatus)))
 
 
 class ListedEvent(Event):
