@@ -699,7 +699,19 @@ Resources:
       Timeout: 120
       MemorySize: 512
       Layers: [!Ref CoreLayer]
-      Policies: [!Ref ReadPolicy, !Ref QueuePolicy]
+      Policies:
+        - !Ref ReadPolicy
+        - !Ref QueuePolicy
+        # It removes unwanted uploads, and the rows that say when to look for them.
+        - Statement:
+            - { Effect: Allow, Action: "s3:ListBucket", Resource: !GetAtt Bucket.Arn }
+            - { Effect: Allow, Action: "s3:DeleteObject", Resource: !Sub "${Bucket.Arn}/*/uploads/*" }
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: !If
+                - IsRestored
+                - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}
+                - !GetAtt Table.Arn
       Events:
         Timer: { Type: Schedule, Properties: { Schedule: rate(5 minutes) } }
 

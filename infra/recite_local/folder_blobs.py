@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from recite.domain.errors import Forbidden, TooLarge, Unavailable
-from recite.store.blobs import OUTAGE, UPLOADS, Form
+from recite.store.blobs import OUTAGE, UPLOADS, Form, marker_key
 
 UPLOAD_PATH = "/uploads"
 UPLOAD_LIFE_SECONDS = 24 * 3600
@@ -58,6 +58,8 @@ class FolderBlobs:
         is_ours = hmac.compare_digest(self._sign(fields).encode(), fields.get("signature", "").encode())
         if not is_ours or int(fields["expires"]) < time.time():
             raise Forbidden("The upload's fields were changed, or have expired. Ask for a new upload.")
+        if self.get(marker_key(fields["key"])) is None:
+            raise Forbidden("This upload has been ingested or erased. Ask for a new upload.")
         if len(data) > int(fields["limit"]):
             raise TooLarge(f"The file is over this upload's limit of {fields['limit']} bytes.")
         self.put(fields["key"], data)

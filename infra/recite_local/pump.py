@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Protocol
 
-from recite.services.jobs.sweep import sweep
+from recite.services.jobs.sweep import wake_jobs
 from recite.services.runtime import Runtime
 from recite.services.telemetry import log_failure
 from recite_local.delivery import Message, deliver
@@ -36,7 +36,7 @@ def pumping(runtime: Runtime, inbox: Inbox, workers: int = WORKERS) -> Iterator[
     # The first job should not pay for imports.
     handler_of(template.consumer.function)
     # What the last process left unfinished goes into the queue ahead of any new write.
-    sweep(runtime, older_than_ms=0)
+    wake_jobs(runtime, older_than_ms=0)
     with ThreadPoolExecutor(workers + len(template.schedules), thread_name_prefix="pump") as pool:
         try:
             for _ in range(workers):

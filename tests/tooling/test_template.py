@@ -53,11 +53,11 @@ def test_blobs_models_and_the_queue_are_only_for_functions_that_use_them():
     searching = {name for name, function in FUNCTIONS.items() if {"Ref": "SearchLayer"} in function["Layers"]}
     assert allowed("s3:GetObject") == allowed("bedrock:InvokeModel") == searching <= allowed("sqs:SendMessage")
     assert allowed("s3:PutObject") == WRITE_BLOBS | {"McpFunction"}
-    assert allowed("s3:DeleteObject") == WRITE_BLOBS | {"PoolsFunction", "McpFunction"}
+    assert allowed("s3:DeleteObject") == WRITE_BLOBS | {"PoolsFunction", "McpFunction", "SweepFunction"}
     assert allowed("sqs:ReceiveMessage") == {"JobsFunction"}
     assert not {"DiscoveryFunction", "AccessFunction", "SweepFunction"} & allowed("dynamodb:PutItem")
-    for name in searching - WRITE_BLOBS:
-        changed = "uploads" if name == "McpFunction" else "snapshots"
+    for name in searching - WRITE_BLOBS | {"SweepFunction"}:
+        changed = "uploads" if name in ("McpFunction", "SweepFunction") else "snapshots"
         for action, folder in {
             "s3:GetObject": "snapshots",
             "s3:PutObject": changed,
@@ -135,8 +135,8 @@ def test_an_idle_stack_costs_at_most_five_dollars_a_month():
     fixed = sum(monthly.get(each["Type"], 0) for each in TEMPLATE.resources.values() if "Condition" not in each)
     # Five long polls of 20 seconds at a time, at $0.50 a million.
     polling = 5 * 3 * 60 * 730 * 0.5e-6
-    # A whole second and 16 queries for each sweep, with its trace and a kilobyte of log.
-    sweep = FUNCTIONS["SweepFunction"]["MemorySize"] / 1024 * 16.67e-6 + 0.2e-6 + 16 * 0.125e-6 + 5e-6 + 0.5e-6
+    # A whole second and 17 queries for each sweep, with its trace and a kilobyte of log.
+    sweep = FUNCTIONS["SweepFunction"]["MemorySize"] / 1024 * 16.67e-6 + 0.2e-6 + 17 * 0.125e-6 + 5e-6 + 0.5e-6
     assert fixed + polling + sweep * 730 * 3600 / TEMPLATE.schedules["SweepFunction"] <= 5
 
 

@@ -10,7 +10,7 @@ def require_version(expected: int | None, present: int) -> None:
         raise Stale(f"If-Match is {expected}, but {found}. Nothing was changed.")
 
 
-def require_tag(expected: str | None, present: str | None, otherwise: str) -> None:
+def require_tag(expected: str | None, present: str, otherwise: str) -> None:
     """For an etag or an id, which unlike a version never comes back after a delete."""
     if expected is not None and expected != present:
         raise Stale(f"If-Match is {expected}, but {otherwise}. Nothing was changed.")

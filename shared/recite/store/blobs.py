@@ -33,6 +33,11 @@ def upload_key(account: str, upload_id: str) -> str:
     return f"{blob_prefix(account)}{UPLOADS}/{upload_id}"
 
 
+def marker_key(upload: str) -> str:
+    """An empty blob that says the upload is still wanted. It lies under the upload's key, so it is deleted with it."""
+    return f"{upload}/wanted"
+
+
 class Form(NamedTuple):
     """A multipart POST: `fields`, and then the file as `file`. A relative `url` is on the API's own host."""
 

@@ -27,9 +27,9 @@ class CoreItem(Item):
         return self.sk.removeprefix(CORE)
 
     @property
-    def etag(self) -> str | None:
+    def etag(self) -> str:
         """The letter tells it from a version. The value is in it because a purge forgets `written`."""
-        return None if self.value is None else "e" + digest(f"{self.written} {self.value}")[:16]
+        return "e" + digest(f"{self.written} {self.value}")[:16]
 
 
 def core_key(namespace: Namespace, key: str) -> Key:

@@ -1,7 +1,10 @@
 """Changes that apply only to what their caller saw, and retries that apply once."""
 
+import re
+
 import pytest
 
+from tests.mcp.calls import call, refusal
 from tests.services.notes.calls import (
     create_pool,
     history,
@@ -16,6 +19,7 @@ from tests.services.notes.calls import (
     to,
     write,
 )
+from tests.stored import stored_bytes
 
 
 def matching(tag):
@@ -47,6 +51,18 @@ def test_a_value_that_was_never_overwritten_is_in_the_history_once_deleted(alice
     assert (emptied["new_value"], "deleted" in emptied) == ("", False)
 
 
+@pytest.mark.parametrize("table", ["sqlite"], indirect=True)
+def test_a_purged_key_and_a_deleted_pool_leave_no_text_in_storage(deployment, alice):
+    for value in ("zebrafinch", "quokka"):
+        put(alice, "goal", value)
+    assert b"zebrafinch" in stored_bytes(deployment)
+    ok(alice.delete("/mem/core/goal?purge=true"))
+    assert not re.search(b"zebrafinch|quokka", stored_bytes(deployment))
+    write(alice, "wombat", create_pool(alice, "team")["name"])
+    ok(alice.delete("/mem/pools/team"))
+    assert b"wombat" not in stored_bytes(deployment)
+
+
 def test_a_note_that_has_changed_is_not_deleted(alice):
     note = write(alice, "Draft")
     ok(alice.patch(f"/mem/notes/{note}", json={"content": "Final"}))
@@ -54,6 +70,15 @@ def test_a_note_that_has_changed_is_not_deleted(alice):
     refused(alice.delete(f"/mem/notes/{note}", headers=matching("soon")), 400, "If-Match")
     assert read(alice, note)["content"] == "Final"
     ok(alice.delete(f"/mem/notes/{note}", headers=matching(2)))
+
+
+@pytest.mark.parametrize("table", ["sqlite"], indirect=True)
+def test_the_tools_take_the_same_guards(alice):
+    etag, note = put(alice, "goal", "a")["etag"], write(alice, "Draft")
+    assert call(alice, "set_core", key="goal", value="b", if_match=etag)["version"] == 2
+    assert refusal(alice, "set_core", key="goal", value="lost", if_match=etag)["code"] == "precondition_failed"
+    assert refusal(alice, "delete_note", note_id=note, if_match=2)["code"] == "precondition_failed"
+    assert call(alice, "delete_note", note_id=note, if_match=1)["ok"]
 
 
 def test_a_pools_id_keeps_writes_from_a_later_pool_of_its_name(alice):

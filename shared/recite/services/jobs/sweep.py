@@ -1,6 +1,7 @@
-"""Wakes the jobs that a lost message left behind."""
+"""Wakes the jobs that a lost message left behind, and removes unwanted uploads."""
 
 from recite.services.jobs.states import wakeup
+from recite.services.jobs.uploads import remove_unwanted_uploads
 from recite.services.runtime import Runtime
 from recite.services.telemetry import log_oldest_job
 from recite.store.job_items import PENDING_SHARDS, JobPointer, pending_partition
@@ -10,7 +11,14 @@ OVERDUE_MS = 120_000
 
 
 def sweep(runtime: Runtime, older_than_ms: int = OVERDUE_MS) -> int:
-    """Returns how many it woke. Waking a job that is merely slow does no harm."""
+    """Returns how many jobs it woke."""
+    woken = wake_jobs(runtime, older_than_ms)
+    remove_unwanted_uploads(runtime)
+    return woken
+
+
+def wake_jobs(runtime: Runtime, older_than_ms: int) -> int:
+    """Waking a job that is merely slow does no harm."""
     now = runtime.clock()
     rows = (row for shard in PENDING_SHARDS for row in read_range(runtime.table, pending_partition(shard), FIRST, LAST))
     overdue = [

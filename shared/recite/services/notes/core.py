@@ -108,7 +108,7 @@ def _clear(runtime: Runtime, namespace: Namespace, key: str, if_match: int | str
 
 def _require_match(if_match: int | str | None, item: CoreItem) -> None:
     if isinstance(if_match, str):
-        require_tag(if_match, item.etag, "the value has changed since" if item.etag else "it does not exist")
+        require_tag(if_match, item.etag, "the value has changed since" if item.version else "it does not exist")
     else:
         require_version(if_match, item.version)
 

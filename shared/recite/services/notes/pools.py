@@ -88,6 +88,7 @@ def delete_pool(runtime: Runtime, caller: Caller, name: str, if_match: str | Non
     close(runtime.table, namespace)
     while erase_some(runtime, namespace):
         pass
+    runtime.table.scrub()
     _unlist(runtime.table, pool)
     return DeletedPool(name=name)
 

@@ -24,6 +24,7 @@ from recite.domain.spans import into_passages
 from recite.providers.documents.errors import Unreadable
 from recite.providers.fetch import check_url
 from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
+from recite.services.jobs.uploads import open_upload
 from recite.services.runtime import Runtime
 from recite.services.sources.reading import read_source, stretch_end, warnings_for
 from recite.services.sources.records import JOB, TARGET, origin_of, present_job, records_of
@@ -45,8 +46,10 @@ PREVIEW_CHARACTERS = 500
 def start_upload(runtime: Runtime, caller: Caller) -> Upload:
     caller.require("ingest")
     upload_id = str(uuid.uuid4())
-    form = runtime.blobs.presign_upload(upload_key(caller.account, upload_id), MAX_UPLOAD_BYTES, UPLOAD_SECONDS)
+    key = upload_key(caller.account, upload_id)
+    form = runtime.blobs.presign_upload(key, MAX_UPLOAD_BYTES, UPLOAD_SECONDS)
     expires_at = runtime.clock() + 1000 * UPLOAD_SECONDS
+    open_upload(runtime, key, expires_at)
     return Upload(upload_id=upload_id, url=form.url, fields=form.fields, expires_at=expires_at)
 
 
@@ -137,7 +140,7 @@ def _commit(runtime: Runtime, account: str, draft: SourceItem, request: str, inl
     if inline is not None:
         source.upload_id, source.size = source.id, len(inline)
         runtime.blobs.put(upload_key(account, source.id), inline)
-    elif source.upload_id and not runtime.blobs.under(upload_key(account, source.upload_id)):
+    elif source.upload_id and (key := upload_key(account, source.upload_id)) not in runtime.blobs.under(key):
         raise Invalid("uploadId names no uploaded file. Send the file to the upload's url first.")
     job = new_job(runtime, account, JOB, TARGET)
     job.sk = source.id
