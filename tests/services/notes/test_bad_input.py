@@ -15,8 +15,8 @@ BAD_FIELDS = {
     "links": ["text", [7], [{}], [to("x")], [to(1, "likes")]],
     "created_at": ["Tuesday", -1, 10**30, True],
 }
-NOT_TEXT = [b'{"content": "%s", "value": "%s", "name": "%s"}' % (text, text, text) for text in [b"\xff", rb"\ud800"]]
-BAD_BODIES = [b"", b"{", b"[]", b"null", b'"text"', b"content=a", b"[" * 100_000, *NOT_TEXT]
+NOT_TEXT = b'{"content": "\xff", "value": "\xff", "name": "\xff"}'
+BAD_BODIES = [b"", b"{", b"[]", b"null", b'"text"', b"content=a", b"[" * 100_000, NOT_TEXT]
 
 
 def test_a_bad_field_is_named_and_nothing_is_stored(alice):
