@@ -92,11 +92,15 @@ def show(claim_id: str, as_json: bool) -> None:
 @text_argument
 @reason_option
 @revision_option
+@click.option("--valid-at", metavar="TIME", help="When the new words became true, if not all along.")
 @json_option
-def correct(claim_id: str, words: Sequence[str], reason: str | None, revision: str | None, as_json: bool) -> None:
+def correct(
+    claim_id: str, words: Sequence[str], reason: str | None, revision: str | None, valid_at: str | None, as_json: bool
+) -> None:
     """Give a claim new words. TEXT is - for standard input."""
-    reply = _change("PUT", claim_id, revision, content=read_text(words), reason=reason)
-    _report(reply, as_json, f"Corrected. Answers warn of it until you run: recite claims approve {reply['id']}")
+    reply = _change("PUT", claim_id, revision, content=read_text(words), reason=reason, valid_at=valid_at)
+    approve_it = f"Corrected. Answers warn of it until you run: recite claims approve {reply['id']}"
+    _report(reply, as_json, approve_it if reply["state"] == "current" else reply["message"])
 
 
 @claims.command()

@@ -16,7 +16,7 @@ MEANINGS = {
 
 
 def show_claims(claims: Sequence[Any]) -> None:
-    rows = ((claim["id"], _standing(claim), day(claim["valid_at"]), _words(claim, "content")) for claim in claims)
+    rows = ((each["id"], _standing(each), _day(each, "valid_at"), _words(each, "content")) for each in claims)
     screen.table(["Id", "State", "Since", "Claim"], rows)
 
 
@@ -48,12 +48,14 @@ def show_answer(answer: Any) -> None:
     for dispute in answer["conflicts"]:
         for number, side in enumerate(dispute["sides"]):
             _show_block("Against:" if number else "Disputed:", side)
+        if dispute.get("more"):
+            screen.line(screen.styled(f"and {counted(dispute['more'], 'more side')}", "dim"))
     screen.warn(answer["warnings"])
 
 
 def _show_block(mark: str, block: Any) -> None:
     origin = block["claim_id"] or ("source" if block["authority"] == "source_evidence" else f"{block['role']} message")
-    origin += f", no longer true since {day(block['invalid_at'])}" if block.get("invalid_at") else ""
+    origin += f", no longer true since {_day(block, 'invalid_at')}" if block.get("invalid_at") else ""
     screen.line(f"{mark} ", screen.styled(_words(block, "text"), "bold"), screen.styled(f"  ({origin})", "dim"))
     _show_citations(block["citations"][-CITATIONS_A_BLOCK:], len(block["citations"]), shown=block["text"])
 
@@ -62,11 +64,15 @@ def _show_citations(citations: Sequence[Any], total: int, shown: str = "") -> No
     """An excerpt that only repeats `shown` is left out."""
     for cited in citations:
         span = f"characters {cited['char_offset_start']}-{cited['char_offset_end']}"
-        place = [cited["source_label"], day(cited["said_at"]), cited["message_id"] or cited["source_id"], span]
+        place = [cited["source_label"], _day(cited, "said_at"), cited["message_id"] or cited["source_id"], span]
         quote = "" if cited["excerpt"] == shown else f'"{shortened(cited["excerpt"])}" '
         screen.line(quote, screen.styled(f"from {', '.join(filter(None, place))}", "dim"), indent=4)
     if total > len(citations):
         screen.line(screen.styled(f"and {counted(total - len(citations), 'more citation')}", "dim"), indent=4)
+
+
+def _day(said: Any, field: str) -> str:
+    return day(said[field], said.get("utc_offset", 0))
 
 
 def _standing(claim: Any) -> screen.Cell:

@@ -1,6 +1,7 @@
 """Makes any text safe to print."""
 
 import re
+from datetime import datetime, timedelta
 
 LONGEST = 800
 # Controls, the characters that reorder a line, and surrogates, which no encoding takes.
@@ -21,6 +22,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def day(time: str | None) -> str:
-    """The UTC date of one of the API's times."""
-    return time[:10] if time else ""
+def day(time: str | None, utc_offset: int = 0) -> str:
+    """The date of one of the API's times, at an offset in minutes."""
+    return str((datetime.fromisoformat(time) + timedelta(minutes=utc_offset)).date()) if time else ""

@@ -53,6 +53,7 @@ ARGUMENTS = {
     "until": "Only notes created at or before this time, in Unix milliseconds.",
     "uploadId": "A file sent earlier through POST /v1/ingest/uploads.",
     "url": "A public web page or file to fetch.",
+    "valid_at": f"When the new words became true, if they were not true all along. {_TIME}",
     "value": "The whole new value.",
     "wi": "The weight of importance. Without weights, the wording of the query chooses them.",
     "wr": "The weight of recency.",

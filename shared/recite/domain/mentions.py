@@ -39,6 +39,8 @@ class Mention(NamedTuple):
     links: tuple[tuple[str, Verdict], ...] = ()
     """The keys of earlier mentions, with any verdict but `holds`."""
     carried: tuple[Carried, ...] = ()
+    void: bool = False
+    """A person has said that it was never so. Its words stay hidden, and it bears on no other mention."""
 
     def ties_with(self, other: "Mention") -> bool:
         """Whether neither is the later: they have one date, and are in different writes."""
@@ -98,7 +100,7 @@ class Mentions:
         found: dict[str, Mention] = {}
         waiting, followed = list(keys), set[str]()
         while waiting:
-            if (key := waiting.pop()) not in found and (mention := self.get(key)):
+            if (key := waiting.pop()) not in found and (mention := self.get(key)) and not mention.void:
                 found[key] = mention
                 waiting += (other for other, _ in mention.links)
                 for name in {key, mention.group, mention.claim_id or key} - followed:

@@ -29,6 +29,10 @@ class Run:
     def basis(self) -> Mention:
         return basis_of(self.mentions)
 
+    @property
+    def invalid_at(self) -> int | None:
+        return self.ended_by.said_at if self.ended_by else None
+
 
 def basis_of(mentions: list[Mention]) -> Mention:
     """The mention whose words a claim has: its correction, or else its earliest."""

@@ -104,7 +104,7 @@ def _signals(
     share = own.value / (own.value.max() or 1)
     strong = share**2
     so_far, around = _words_nearby(wanted, turns, session, passages, quotable)
-    day = facts["said_at"] // DAY_MS
+    day = (facts["said_at"] + 1000 * facts["utc_offset"]) // DAY_MS
     happened = facts["dated"] & overlapping(facts["first_day"], facts["last_day"], wanted.periods)
     user = facts["from_user"] | (wanted.intent == "said")
     among_users = own.value * user / ((own.value * user).max() or 1)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 PASSAGE_FACTS = np.dtype(
     [
         ("said_at", "i8"),
+        ("utc_offset", "i4"),  # the speaker's, in seconds
         ("written", "i8"),
         ("position", "i4"),
         ("origin", "i8"),  # the message

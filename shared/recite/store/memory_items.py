@@ -32,6 +32,8 @@ class Quote(Item):
     agent_id = OptionalText()
     speaker = OptionalText()
     said_at = Integer()
+    utc_offset = Integer(default=0)
+    """The speaker's, in seconds. It decides which day `said_at` was."""
     position = Integer(default=0)
     """Of the message in its write."""
     start = Integer()
@@ -70,12 +72,17 @@ class MentionItem(Quote):
     happened_at = OptionalInteger()
     categories = Json(default=list)
     metadata = Json(default=dict)
+    metadata_of = OptionalText()
+    """The event whose write holds the metadata, where that is too large to copy to every claim."""
     deterministic = BooleanAttribute(default=True)
     compared = BooleanAttribute(default=False)
     """Whether the reader places it among the others, rather than its group and value."""
     verdicts = Json(default=dict)
-    """By the key of each earlier mention that it was compared with."""
+    """By the key of each earlier mention that it was compared with. A correction's may name later ones."""
     carried = Json(default=list)
+    place = OptionalInteger()
+    """A correction's: where the words that it corrects start, which orders it among that message's mentions."""
+    void = BooleanAttribute(default=False)
 
     @property
     def wording(self) -> str:
@@ -84,7 +91,7 @@ class MentionItem(Quote):
     @property
     def statement(self) -> str:
         """The wording without the date that code added to it."""
-        is_dated = self.happened_at is not None and self.wording.endswith(")")
+        is_dated = self.happened_at is not None and (self.content or "").endswith(")")
         return (is_dated and self.wording.rpartition(" (")[0]) or self.wording
 
     def mention(self) -> Mention:
@@ -92,7 +99,7 @@ class MentionItem(Quote):
             said_at=self.said_at,
             event_id=self.event_id,
             position=self.position,
-            start=self.start,
+            start=self.place or self.start,
             end=self.start + len(self.text),
             key=self.sk,
             message_id=self.message_id,
@@ -104,6 +111,7 @@ class MentionItem(Quote):
             agent=self.agent_id and digest(self.agent_id),
             links=tuple(sorted(link for link in self.verdicts.items() if link[1] != "holds")),
             carried=tuple(map(Carried._make, self.carried)),
+            void=self.void,
         )
 
 
@@ -153,8 +161,11 @@ class ClaimItem(Item):
     agent_id = OptionalText()
     speaker = OptionalText()
     metadata = Json(default=dict)
+    metadata_of = OptionalText()
     categories = Json(default=list)
     valid_at = Integer()
+    utc_offset = Integer(default=0)
+    """In seconds: that with which `valid_at` falls on the day that the speaker meant."""
     said_at = Integer()
     model = OptionalText()
     vectors = OptionalBytes()
@@ -165,7 +176,7 @@ class ClaimItem(Item):
     frozen = BooleanAttribute(default=False)
     """Retired by a person, so no later message changes it."""
     earlier_wording_of = OptionalText()
-    """Set on the record of what a corrected claim said before, which only `as_of` finds."""
+    """Set on the record of what a corrected claim said before. `as_of` finds it for as long as it was true."""
     created_at = Integer()
     updated_at = Integer()
     revision = UnicodeAttribute()
@@ -192,6 +203,8 @@ class HistoryItem(Item):
     reason = OptionalText()
     request = OptionalText()
     """A hash of the request that made the change, by which its retry is recognised."""
+    state = OptionalText()
+    """As a correction left the claim, for the receipt of that retry."""
 
 
 def history_key(namespace: Namespace, claim_id: str, number: int) -> Key:

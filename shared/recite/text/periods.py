@@ -40,8 +40,9 @@ class Period(NamedTuple):
         return Period(self.first - days, self.last + days)
 
 
-def day_of(ms: int) -> date:
-    return _EPOCH + timedelta(ms // DAY_MS)
+def day_of(ms: int, utc_offset: int = 0) -> date:
+    """The offset is in seconds."""
+    return _EPOCH + timedelta((ms + 1000 * utc_offset) // DAY_MS)
 
 
 def written_periods(text: str, years: list[int]) -> list[Period]:

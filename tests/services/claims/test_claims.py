@@ -1,6 +1,7 @@
 import re
 
 from tests.services.calls import APR, FEB, JAN, MAR, W, contents, ok, refused
+from tests.stored import stored_rows
 
 
 def dispute(sam):
@@ -130,3 +131,11 @@ def test_a_later_statement_ends_a_dispute(sam):
     sam.say("I live in Rome.", at=FEB)
     (current,) = contents(sam.claims())
     assert "Rome" in current
+
+
+def test_large_metadata_is_stored_once_and_shown_on_every_claim(deployment, sam):
+    metadata = {"notes": "quokka" * 1000}
+    sam.say("My dog is called Pip. I am vegetarian. I live in Oslo.", metadata=metadata)
+    ok(sam.correct(sam.claims()[0], "I live in Bergen."))
+    assert [claim["metadata"] for claim in sam.claims()] == [metadata] * 3
+    assert sum(metadata["notes"] in str(row) for row in stored_rows(deployment)) == 1

@@ -26,6 +26,7 @@ Revision = Annotated[str, Field(pattern=r"^rev_[0-9a-f]{24}$")]
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 Word = Annotated[str, Field(min_length=1, max_length=64)]
 Remark = Annotated[str, Field(min_length=1, max_length=MAX_REASON_CHARACTERS)]
+UtcOffset = Annotated[int, Field(gt=-86400, lt=86400)]
 Position = Annotated[int, Field(ge=0, lt=100)]
 
 
@@ -44,7 +45,7 @@ class WriteRecord(Strict):
     agent_id: Label | None = None
     infer: bool = True
     said_at: Moment
-    utc_offset: Annotated[int, Field(gt=-86400, lt=86400)] = 0
+    utc_offset: UtcOffset = 0
     written: Order
     size: Annotated[int, Field(ge=1, le=100)]
     metadata: Metadata = Field(default={})
@@ -98,6 +99,7 @@ class Evidence(Strict):
     agent_id: Label | None = None
     speaker: Name | None = None
     said_at: Moment
+    utc_offset: UtcOffset = 0
     happened_at: AnyDate | None = None
     authority: Literal["derived_memory", "stated_memory", "correction_memory"]
     group: Hash
@@ -106,17 +108,22 @@ class Evidence(Strict):
     negated: bool = False
     categories: list[Word] = Field(default=[], max_length=32)
     metadata: Metadata = Field(default={})
+    metadata_of: Uuid | None = None
+    """The event whose write holds its metadata."""
     deterministic: bool = True
     compared: bool = False
     comparisons: list[Comparison] = Field(default=[], max_length=1000)
     carried: list[Stretch] = Field(default=[], max_length=100)
     """Where the words that `content` carries were said."""
+    place: Offset | None = None
+    """A correction's: where the words that it corrects start."""
+    void: bool = False
 
     @model_validator(mode="after")
     def _is_cited_or_a_correction(self) -> Self:
         if self.at.in_message == (self.authority == "correction_memory"):
             raise ValueError("must come from a message, unless it is a correction")
-        if not self.at.in_message and (self.at.start or self.content or self.event_id != self.at.origin):
+        if not self.at.in_message and (self.at.start or self.content):
             raise ValueError("must cite its own text, since it is a correction")
         _masked(self.content or "" if self.at.in_message else self.text)
         return self

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from recite.api.fields import Content, Label, Name, NotBoolean, QueryText, only_when_set
-from recite.api.v1.basics import Closed, Paged, Time
+from recite.api.v1.basics import Closed, Paged, Time, When
 
 State = Literal["current", "superseded", "disputed", "withdrawn"]
 Authority = Literal["derived_memory", "stated_memory", "correction_memory", "message_evidence", "source_evidence"]
@@ -40,6 +40,8 @@ class Withdrawal(Approval):
 
 class NewWording(Withdrawal):
     content: Content
+    valid_at: When | None = None
+    """When the new words became true. Without it they were true all along, and keep the claim's place in time."""
 
 
 class Citation(BaseModel):
@@ -53,6 +55,8 @@ class Citation(BaseModel):
     session_id: str | None
     source_id: str | None
     said_at: Time
+    utc_offset: int = 0
+    """The speaker's, in minutes. Add it to `said_at` for the day on which they spoke."""
 
 
 class Claim(BaseModel):
@@ -67,6 +71,8 @@ class Claim(BaseModel):
     eligibility: Eligibility
     support_status: Support
     valid_at: Time
+    utc_offset: int = 0
+    """In minutes. Add it to `valid_at` for the speaker's day."""
     invalid_at: Time | None
     created_at: Time
     updated_at: Time
@@ -105,12 +111,12 @@ class Correction(BaseModel):
     event: Literal["UPDATE"] = "UPDATE"
     message: str
     valid_at: Time
-    invalid_at: None = None
+    invalid_at: Time | None = None
     deterministic: bool = True
     head_revision: str
     authority: Literal["correction_memory"] = "correction_memory"
-    state: Literal["current"] = "current"
-    eligibility: Literal["pending_review"] = "pending_review"
+    state: State = "current"
+    eligibility: Eligibility = "pending_review"
 
 
 class Withdrawn(BaseModel):

@@ -59,6 +59,8 @@ class Block(BaseModel):
     claim_id: str | None
     score: float | None
     valid_at: Time
+    utc_offset: int = 0
+    """In minutes. Add it to `valid_at` for the speaker's day."""
     invalid_at: Time | None = None
     """When a superseded claim stopped being true."""
     role: str | None
@@ -69,6 +71,8 @@ class Block(BaseModel):
 class Dispute(BaseModel):
     claim_ids: list[str]
     sides: list[Block]
+    more: int = 0
+    """How many further sides are left out."""
 
 
 class ContextMessage(BaseModel):
@@ -76,7 +80,7 @@ class ContextMessage(BaseModel):
     content: str
 
 
-class MemoryContext(BaseModel):
+class CitedContext(BaseModel):
     status: ContextStatus
     context: str = ""
     messages: list[ContextMessage] = []
@@ -85,4 +89,7 @@ class MemoryContext(BaseModel):
     """Those of all the blocks. `context` numbers them from 1 in this order."""
     conflicts: list[Dispute] = []
     warnings: list[str] = []
-    profile: "MemoryContext | None" = only_when_set()
+
+
+class MemoryContext(CitedContext):
+    profile: CitedContext | None = only_when_set()

@@ -22,6 +22,8 @@ class CitedSpan(CamelReply):
     session_id: str | None
     source_id: str | None
     said_at: Time
+    utc_offset: int = 0
+    """The speaker's, in minutes."""
 
 
 class ClassicCitation(CitedSpan):
@@ -110,6 +112,8 @@ class Conflict(CamelReply):
     description: str = "These statements contradict each other, and none is the later."
     citation_handles: list[str]
     claim_ids: list[str]
+    more: int = 0
+    """How many further sides are left out."""
 
 
 class Usage(CamelReply):

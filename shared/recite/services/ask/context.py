@@ -7,6 +7,7 @@ from recite.api.fields import Preset
 from recite.api.v1.basics import to_ms
 from recite.api.v1.context import PROFILE_TOKENS, ContextMessage, MemoryContext, PeerOptions
 from recite.domain.access import Caller
+from recite.services.ask.disputes import MORE_DISPUTES, within_budget
 from recite.services.ask.evidence import Evidence
 from recite.services.ask.packing import pack
 from recite.services.ask.profile import DISPUTED, profile_of
@@ -84,15 +85,17 @@ def missing_models(runtime: Runtime, preset: Preset) -> list[str]:
 
 
 def judge(evidence: Evidence, max_tokens: int, missing: MissingWrites, notices: list[str]) -> Judged:
+    conflicts = within_budget(evidence.conflicts, max_tokens)
     notes = {
         IN_PROGRESS: missing.in_progress,
         FAILED: missing.failed_at is not None,
         DISPUTED: bool(evidence.conflicts),
+        MORE_DISPUTES: len(conflicts) < len(evidence.conflicts),
         QUARANTINED: evidence.withheld,
     }
     warnings = [*notices, *_that_apply(notes)]
     if evidence.best_is_disputed:
-        return Judged(MemoryContext(status="conflicted", conflicts=evidence.conflicts, warnings=warnings))
+        return Judged(MemoryContext(status="conflicted", conflicts=conflicts, warnings=warnings))
     if not evidence.blocks:
         return Judged(
             MemoryContext(status="withheld" if evidence.withheld else "insufficient_evidence", warnings=warnings)
@@ -110,7 +113,7 @@ def judge(evidence: Evidence, max_tokens: int, missing: MissingWrites, notices: 
         messages=[ContextMessage(content=packed.text)] if packed.text else [],
         blocks=packed.blocks,
         citations=[citation for block in packed.blocks for citation in block.citations],
-        conflicts=evidence.conflicts,
+        conflicts=conflicts,
         warnings=[
             *warnings,
             *doubts,

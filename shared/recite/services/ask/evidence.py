@@ -8,6 +8,7 @@ import numpy as np
 
 from recite.api.v1.context import Block, Dispute
 from recite.search.top import top
+from recite.services.ask.disputes import MAX_SIDES, sides_of
 from recite.services.ask.shortlist import Corpus, Quote
 from recite.services.memory.citing import cite, served_claims
 from recite.services.memory.excerpts import Censor, Excerpt
@@ -78,14 +79,17 @@ def assemble(corpora: Sequence[Corpus], picks: list[Pick]) -> Evidence:
     blocks: dict[str, Block] = {}
     for corpus, (memory, scope) in enumerate(corpora):
         names = [pick.claim_id for pick in picks if pick.claim_id and pick.corpus == corpus]
-        rivals = {name: scope.rivals(memory.view, name) for name in names}
-        evidence.best_is_disputed |= any(rivals.get(pick.claim_id or "") for pick in picks[:1])
-        undisputed = [name for name in names if not rivals[name]]
+        disputed: set[str] = set()
+        for name in names:
+            if name not in disputed and (sides := sides_of(memory.view, scope, name)):
+                disputed.update(sides)
+                # A rival is shown even when it was said in another session.
+                shown = _claim_blocks(memory, sides[:MAX_SIDES], Scope(as_of=scope.as_of), evidence, disputed=True)
+                ids = [side.claim_id or "" for side in shown.values()]
+                evidence.conflicts.append(Dispute(claim_ids=ids, sides=[*shown.values()], more=len(sides) - len(ids)))
+        evidence.best_is_disputed |= any(pick.claim_id in disputed for pick in picks[:1])
+        undisputed = [name for name in names if name not in disputed]
         blocks |= _claim_blocks(memory, undisputed, scope, evidence, disputed=False)
-        for dispute in dict.fromkeys(tuple(sorted([name, *others])) for name, others in rivals.items() if others):
-            # A rival is shown even when it was said in another session.
-            sides = _claim_blocks(memory, [*dispute], Scope(as_of=scope.as_of), evidence, disputed=True).values()
-            evidence.conflicts.append(Dispute(claim_ids=[side.claim_id or "" for side in sides], sides=[*sides]))
     for pick in picks:
         if pick.quote:
             evidence.blocks.append(_excerpt_block(*pick.quote, pick.score))
@@ -117,6 +121,7 @@ def _excerpt_block(passage: PassageItem, excerpt: Excerpt, score: float | None) 
         claim_id=None,
         score=score,
         valid_at=passage.said_at,
+        utc_offset=passage.utc_offset // 60,
         role=None if passage.source_label else passage.role,
         speaker=passage.speaker,
     )

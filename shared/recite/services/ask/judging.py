@@ -79,7 +79,8 @@ class Judge:
         question, reader, bars = self._question, self._reader, calibration()
         self._spent += PAIR_COST
         if question.period_only:
-            return "answers" if hit and hit.relevant else "neither"
+            # A turn of another time counts only if it spells out the whole date, and not just the year.
+            return "answers" if hit and hit.relevant and (hit.in_period or hit.coverage == 1) else "neither"
         if reader is None or not (reader.reads(question.text) and reader.reads(text)):
             is_match = reader is not None and hit is not None and hit.coverage >= SURE_COVERAGE
             return "answers" if is_match else "related" if hit is None or hit.relevant or hit.replies else "neither"

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from recite.api.v1.context import ContextMessage, MemoryContext
+from recite.services.ask.disputes import MORE_DISPUTES, within_budget
 from recite.services.ask.evidence import Evidence, Pick, assemble
 from recite.services.ask.packing import BYTES_A_TOKEN, pack_profile
 from recite.services.memory.scope import Scope
@@ -39,14 +40,16 @@ def profile_of(memory: Memory, scope: Scope, max_tokens: int, doubts: Sequence[s
         UNSORTED: any(view.claims[name].kind is None for name in names),
     }
     warnings = [*doubts, *(warning for warning, applies in gaps.items() if applies)]
+    conflicts = within_budget(evidence.conflicts, max_tokens)
+    notes = {DISPUTED: bool(conflicts), MORE_DISPUTES: len(conflicts) < len(evidence.conflicts)}
     return MemoryContext(
         status="partial" if warnings else "ready" if packed.blocks else "insufficient_evidence",
         context=packed.text,
         messages=[ContextMessage(content=packed.text)] if packed.text else [],
         blocks=packed.blocks,
         citations=[citation for block in packed.blocks for citation in block.citations],
-        conflicts=evidence.conflicts,
-        warnings=[*warnings, *([DISPUTED] if evidence.conflicts else [])],
+        conflicts=conflicts,
+        warnings=[*warnings, *(warning for warning, applies in notes.items() if applies)],
     )
 
 

@@ -45,7 +45,7 @@ class Footnotes:
 
     def conflict(self, dispute: Dispute) -> Conflict:
         handles = [handle for side in dispute.sides for handle in self._handles(side)]
-        return Conflict(citation_handles=handles, claim_ids=dispute.claim_ids)
+        return Conflict(citation_handles=handles, claim_ids=dispute.claim_ids, more=dispute.more)
 
     def answer(self, status: ContextStatus, units: Sequence[EvidenceUnit]) -> Answer:
         handles = {handle for unit in units for handle in unit.citation_handles}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from recite.search.conversation import Scored, SearchTerms, score_turns, setting
 from recite.search.index import Index
 from recite.search.relevance import Matches, match
 from recite.search.top import top
-from recite.search.turns import NOWHERE, joined
+from recite.search.turns import NOWHERE, Turns, joined
 from recite.services.ask.question import read_question
 from recite.services.memory.excerpts import Censor, Excerpt
 from recite.services.memory.likeness import held_terms
@@ -87,7 +88,7 @@ class Shortlist:
 
         as_of = min(scope.as_of for _, scope in corpora)
         speakers = set(np.unique(turns.facts["speaker"]).tolist())
-        reader, today = runtime.reader, day_of(runtime.clock() if as_of == NOW else as_of)
+        reader, today = runtime.reader, _today(turns, runtime.clock() if as_of == NOW else as_of)
         read = self.question = read_question(reader, query, speakers, peer_id, today)
 
         passages = np.concatenate([scope.passage_mask(memory.view) for memory, scope in corpora])
@@ -214,7 +215,8 @@ class Shortlist:
         for key, claim in memory.fetch(ClaimItem, unseen).items():
             row, found = int(homes[unseen[key]]), self._slots.at(first_claim + unseen[key])
             said = (corpus, row, censor.content(claim), claim.speaker, claim.said_at, None, {claim.id: 1.0})
-            yield Hit(*said, *_scores(scored, row, found), replies=False, relevant=bool(found.relevant))
+            relevant = found.relevant or (self._wanted.period_only and scored.signals["in_period"][row])
+            yield Hit(*said, *_scores(scored, row, found), replies=False, relevant=bool(relevant))
 
     def _turn(
         self, corpus: int, row: int, passage: PassageItem, excerpt: Excerpt, claims: dict[str, Matches], scored: Scored
@@ -231,6 +233,13 @@ class Shortlist:
         relevant = found.relevant or (self._wanted.period_only and scored.own.relevant[row])
         standing = _scores(scored, row, found)
         return Hit(*said, *standing, replies=bool(scored.replies[row]), relevant=bool(relevant))
+
+
+def _today(turns: Turns, now: int) -> date:
+    """In the time zone of the latest turn."""
+    said_at = turns.facts["said_at"]
+    past = np.flatnonzero(said_at <= now)
+    return day_of(now, int(turns.facts["utc_offset"][past[said_at[past].argmax()]]) if len(past) else 0)
 
 
 def _scores(scored: Scored, row: int, found: Matches) -> tuple[float, float, float, bool]:

@@ -2,25 +2,33 @@
 
 import json
 from collections.abc import Callable
+from typing import cast
 
-from recite.api.v1.claims import Approval, Claim, Correction, NewWording, Withdrawal, Withdrawn
+from recite.api.v1.claims import Approval, Claim, Correction, NewWording, State, Withdrawal, Withdrawn
 from recite.domain.access import Caller
+from recite.domain.clock import is_in_future
 from recite.domain.errors import RevisionConflict
+from recite.services.claims.correcting import correct
 from recite.services.claims.reading import history_of, peer_of, read_claim, require_claim
-from recite.services.claims.twins import twins_of
-from recite.services.memory.comparing import compare
-from recite.services.memory.echoing import link_claims
-from recite.services.memory.identifiers import new_id
+from recite.services.claims.retiring import retire, withdraw, withdraw_twins
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.models import Models
 from recite.services.memory.scope import Scope
-from recite.services.memory.statements import mention_of, word_for_word
+from recite.services.memory.statements import word_for_word
 from recite.services.memory.view import Memory, read_memory, write_memory
 from recite.services.runtime import Runtime
 from recite.store.keys import digest
 from recite.store.log import Change
-from recite.store.memory_items import CLAIM, ClaimItem, HistoryItem, claim_key
+from recite.store.memory_items import CLAIM, ClaimItem, HistoryItem
 from recite.text.credentials import mask_credentials
+
+CORRECTED = {
+    "current": "The claim was corrected, and is served with a warning until it is approved.",
+    "disputed": "The claim was corrected, and is still disputed. Approve a side to settle that.",
+    "superseded": "The claim was corrected, and is superseded. If it holds again, give the day as valid_at.",
+}
+MASKED = "A credential in it was masked."
+IN_FUTURE = "It is dated in the future, so nothing said before then can change it. Give the right day as valid_at."
 
 Apply = Callable[[Ledger, ClaimItem, str], HistoryItem | None]
 """Changes a claim, and records that under the hash of the request."""
@@ -28,39 +36,34 @@ Apply = Callable[[Ledger, ClaimItem, str], HistoryItem | None]
 
 def correct_claim(runtime: Runtime, caller: Caller, claim_id: str, new: NewWording) -> Correction:
     content, masked = mask_credentials(new.content)
-    candidate, models = word_for_word(runtime.reader, content), Models(runtime)
+    words, models = word_for_word(runtime.reader, content), Models(runtime)
 
     def apply(ledger: Ledger, claim: ClaimItem, request: str) -> HistoryItem:
-        view, origin = ledger.memory.view, new_id("rev")
-        where = {name: getattr(claim, name) for name in ("session_id", "agent_id", "speaker", "metadata")}
-        mention = mention_of(ledger.memory.namespace, origin, content, candidate, event_id=origin, **where)
-        mention.claim_id, mention.authority, mention.compared = claim.id, "correction_memory", True
-        # It has to follow everything said on the subject, even what was dated in the future.
-        earlier = view.mentions.connected([claim.basis, *(each.key for each in view.mentions.of(mention.group))])
-        mention.said_at = max([ledger.now, *(each.said_at + 1 for each in earlier)])
-        twins = _withdraw_twins(ledger, claim, "A claim that said the same was corrected.")
-        _keep_earlier_wording(ledger, claim, mention.said_at)
         prior = {"prior_claim": claim.content, "prior_basis": claim.basis}
-        ledger.put_mention(mention)
-        compare(models, ledger, [mention], without=[claim.id, *twins])
-        ledger.reword(claim, mention)
-        link_claims(models, ledger, [mention.sk])
-        claim.state, claim.invalid_at, claim.unreviewed, claim.frozen = "current", None, True, False
-        return ledger.record(claim, "UPDATE", reason=_reason(new), request=request, **prior)
+        correct(models, ledger, claim, words, new.valid_at)
+        return ledger.record(claim, "UPDATE", reason=_reason(new), request=request, state=claim.state, **prior)
 
     entry = _guarded(runtime, caller, claim_id, new, apply)
     assert entry is not None
-    message = "The claim was corrected, and is served with a warning until it is approved."
-    message += " A credential in it was masked." if masked else ""
+    state = cast(State, entry.state or "current")
+    remarks = [CORRECTED[state], *([MASKED] if masked else [])]
+    remarks += [IN_FUTURE] if is_in_future(entry.valid_at, entry.created_at) else []
     return Correction(
-        id=claim_id, content=content, message=message, valid_at=entry.valid_at, head_revision=entry.revision
+        id=claim_id,
+        content=content,
+        message=" ".join(remarks),
+        valid_at=entry.valid_at,
+        invalid_at=entry.invalid_at,
+        head_revision=entry.revision,
+        state=state,
+        eligibility="ineligible" if state == "superseded" else "pending_review",
     )
 
 
 def withdraw_claim(runtime: Runtime, caller: Caller, claim_id: str, asked: Withdrawal) -> Withdrawn:
     def apply(ledger: Ledger, claim: ClaimItem, request: str) -> HistoryItem:
-        _withdraw_twins(ledger, claim, "A claim that said the same was withdrawn.")
-        _withdraw(ledger, claim)
+        withdraw_twins(ledger, claim, "A claim that said the same was withdrawn.")
+        withdraw(ledger, claim)
         return ledger.record(claim, "DELETE", reason=_reason(asked), request=request)
 
     entry = _guarded(runtime, caller, claim_id, asked, apply)
@@ -71,13 +74,13 @@ def withdraw_claim(runtime: Runtime, caller: Caller, claim_id: str, asked: Withd
 def approve_claim(runtime: Runtime, caller: Caller, claim_id: str, asked: Approval) -> Claim:
     def apply(ledger: Ledger, claim: ClaimItem, request: str) -> HistoryItem | None:
         if claim.state == "superseded":
-            raise RevisionConflict("A superseded claim cannot be approved. Correct it to make it current again.")
+            raise RevisionConflict("A superseded claim cannot be approved. Correct it with a later valid_at.")
         if claim.state == "current" and not claim.unreviewed:
             return None
         successor = {"successor_claim": claim.content, "successor_basis": claim.basis}
         for rival in map(ledger.claim, Scope().rivals(ledger.memory.view, claim.id)):
             # The dispute is settled for all time, so the loser was never held true after they met.
-            _retire(ledger, rival, "superseded", max(rival.said_at, claim.said_at))
+            retire(ledger, rival, "superseded", max(rival.said_at, claim.said_at))
             ledger.record(rival, "UPDATE", reason="The other side of its dispute was approved.", **successor)
         claim.state, claim.unreviewed = "current", False
         return ledger.record(claim, "UPDATE", reason="Approved.", request=request)
@@ -101,7 +104,9 @@ def _as_approved(memory: Memory, claim_id: str, entry: HistoryItem | None) -> Cl
 
 def _guarded(runtime: Runtime, caller: Caller, claim_id: str, asked: Approval, apply: Apply) -> HistoryItem | None:
     caller.require("memory.write")
-    request = digest(json.dumps([type(asked).__name__, asked.model_dump()], sort_keys=True))
+    # A field that the first release lacked is left out while unused, so that a retry across an upgrade is known.
+    fields = {name: value for name, value in asked.model_dump(mode="json").items() if value or name != "valid_at"}
+    request = digest(json.dumps([type(asked).__name__, fields], sort_keys=True))
 
     def decide(memory: Memory, change: Change) -> HistoryItem | None:
         require_claim(memory, claim_id)
@@ -122,37 +127,6 @@ def _guarded(runtime: Runtime, caller: Caller, claim_id: str, asked: Approval, a
         return entry
 
     return write_memory(runtime, caller.account, peer_of(runtime, caller, claim_id), decide)
-
-
-def _withdraw(ledger: Ledger, claim: ClaimItem) -> None:
-    wordings = [name for name, each in ledger.memory.view.claims.items() if each.earlier_wording_of == claim.id]
-    for each in (claim, *map(ledger.claim, wordings)):
-        _retire(ledger, each, "withdrawn", ledger.now)
-
-
-def _withdraw_twins(ledger: Ledger, claim: ClaimItem, reason: str) -> list[str]:
-    twins = twins_of(ledger.memory, claim)
-    for twin in map(ledger.claim, twins):
-        _withdraw(ledger, twin)
-        ledger.record(twin, "DELETE", reason=reason)
-    return twins
-
-
-def _keep_earlier_wording(ledger: Ledger, claim: ClaimItem, until: int) -> None:
-    """Move the old words and their evidence to a retired record, which keeps them out of excerpts."""
-    earlier = ClaimItem.of(claim.serialize())
-    earlier.id, earlier.earlier_wording_of = new_id("mem"), claim.id
-    earlier.sk = claim_key(ledger.memory.namespace, earlier.id).sk
-    _retire(ledger, earlier, "superseded", until)
-    for mention in ledger.mentions(each.key for each in ledger.memory.view.mentions.of(claim.id)):
-        mention.claim_id = earlier.id
-        ledger.put_mention(mention)
-
-
-def _retire(ledger: Ledger, claim: ClaimItem, state: str, at_time: int) -> None:
-    claim.state, claim.frozen = state, True
-    claim.invalid_at = at_time if claim.invalid_at is None else claim.invalid_at
-    ledger.put_claim(claim)
 
 
 def _reason(asked: Withdrawal) -> str | None:

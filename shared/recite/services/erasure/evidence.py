@@ -4,8 +4,10 @@ import numpy as np
 
 from recite.domain.mentions import Mention
 from recite.domain.reconcile import basis_of
+from recite.services.memory.cues import code
 from recite.services.memory.ledger import Ledger
-from recite.services.memory.view import Memory, code
+from recite.services.memory.scope import opposed
+from recite.services.memory.view import Memory
 from recite.services.runtime import Runtime
 from recite.store.log import Change
 from recite.store.memory_items import CLAIM, HISTORY, ClaimItem, HistoryItem
@@ -53,6 +55,8 @@ def _forget_in(ledger: Ledger, family: list[str], session: str) -> None:
     """`family` is a claim and its earlier wordings. Corrections last as long as any message that they correct."""
     evidence = {name: ledger.memory.view.mentions.of(name) for name in family}
     elsewhere = [each for own in evidence.values() for each in own if each.message_id and each.session != session]
+    if not elsewhere:
+        _reopen_dispute(ledger, family[0], session)
     for name, own in evidence.items():
         kept = [each for each in own if elsewhere and (each.session != session or not each.message_id)]
         if gone := {each.key for each in own} - {each.key for each in kept}:
@@ -69,9 +73,24 @@ def _forget_in(ledger: Ledger, family: list[str], session: str) -> None:
             ledger.put_claim(claim)
 
 
+def _reopen_dispute(ledger: Ledger, winner: str, session: str) -> None:
+    """The sides that lost to an erased claim stand again, unless something later has replaced the winner too."""
+    view = ledger.memory.view
+    if view.claims[winner].state != "current":
+        return
+    for name in opposed(view, winner):
+        loser = view.claims[name]
+        stays = any(each.session != session for each in view.mentions.of(name))
+        if stays and loser.frozen and loser.state == "superseded" and not loser.earlier_wording_of:
+            claim = ledger.claim(name)
+            claim.frozen = False
+            ledger.put_claim(claim)
+
+
 def _move_correction(ledger: Ledger, correction: Mention, beside: Mention) -> None:
     item, model = ledger.mentions([correction.key, beside.key])
-    item.session_id, item.agent_id, item.metadata = model.session_id, model.agent_id, model.metadata
+    item.session_id, item.agent_id = model.session_id, model.agent_id
+    item.metadata, item.metadata_of = model.metadata, model.metadata_of
     ledger.put_mention(item)
 
 

@@ -32,7 +32,7 @@ def compare(models: Models, ledger: Ledger, new: Sequence[MentionItem], without:
     view, fresh = ledger.memory.view, {item.sk for item in new}
     start = min(item.said_at for item in new)
     later = [each for each in ledger.graph if each.said_at >= start] if start <= view.last_said else []
-    later = [each for each in later if each.key in fresh or each.claim_id in view.claims]
+    later = [each for each in later if each.key in fresh or (each.claim_id in view.claims and not each.void)]
     affected = _affected(models, ledger, new, [each for each in later if each.key not in fresh])
     items = {item.sk: item for item in (*new, *ledger.mentions(affected))}
     standing = StandingClaims(models, ledger, start, without)

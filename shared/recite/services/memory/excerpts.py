@@ -11,7 +11,7 @@ from recite.domain.carrying import Carried, without_carried
 from recite.domain.mentions import Mention
 from recite.domain.spans import overlap, without
 from recite.services.memory.likeness import telling_terms
-from recite.services.memory.scope import Scope
+from recite.services.memory.scope import NOW, Scope
 from recite.services.memory.view import MemoryView
 from recite.store.memory_items import ClaimItem, PassageItem
 
@@ -118,5 +118,5 @@ class Censor:
     def _is_barred(self, claim_id: str) -> bool:
         view, scope = self._view, self._scope
         return claim_id in view.retired_terms and (
-            not scope.holds(view, claim_id) or bool(scope.rivals(view, claim_id))
+            scope.as_of == NOW or not scope.holds(view, claim_id) or bool(scope.rivals(view, claim_id))
         )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from recite.domain.mentions import Mentions
+from recite.domain.mentions import Mention, Mentions
 from recite.domain.reconcile import Run, reconcile
 from recite.services.memory.identifiers import new_id
 from recite.services.memory.view import Memory, searched_text
@@ -125,7 +125,10 @@ class Ledger:
         claim.basis, claim.content, claim.authority = basis.sk, basis.wording, basis.authority
         claim.session_id, claim.agent_id, claim.speaker = basis.session_id, basis.agent_id, basis.speaker
         claim.metadata, claim.categories, claim.said_at = basis.metadata, basis.categories, basis.said_at
-        claim.valid_at = basis.said_at if basis.happened_at is None else min(basis.happened_at, basis.said_at)
+        claim.metadata_of, claim.valid_at, claim.utc_offset = basis.metadata_of, basis.said_at, basis.utc_offset
+        if basis.happened_at is not None and basis.happened_at < basis.said_at:
+            # A day that was spoken of is stored as its midnight in UTC.
+            claim.valid_at, claim.utc_offset = basis.happened_at, 0
         claim.model, claim.vectors = self._model, self._embed(searched_text(basis.speaker, basis.wording))
 
     def record(self, claim: ClaimItem, event: str, **details: Any) -> HistoryItem:
@@ -148,14 +151,17 @@ class Ledger:
         self._change.put(entry)
         return entry
 
+    def runs(self, connected: list[Mention]) -> list[Run]:
+        claims = self.memory.view.claims
+        known = {each.claim_id: self._claims.get(each.claim_id or "") for each in connected}
+        frozen = {name for name, item in known.items() if (c := item or claims.get(name or "")) and c.frozen}
+        return reconcile(connected, frozen)
+
     def settle(self) -> None:
         """Reconcile all that was touched, and put the rows into the change."""
-        claims = self.memory.view.claims
         while self._unsettled:
             mentions = self.graph.connected([self._unsettled.pop()])
-            known = {each.claim_id: self._claims.get(each.claim_id or "") for each in mentions}
-            frozen = {name for name, item in known.items() if (c := item or claims.get(name or "")) and c.frozen}
-            for run in reconcile(mentions, frozen):
+            for run in self.runs(mentions):
                 claim_id = self._apply(run)
                 for item in self.mentions(each.key for each in run.mentions if each.claim_id != claim_id):
                     item.claim_id = claim_id
@@ -165,8 +171,7 @@ class Ledger:
         self._change.put(*(self._claims[claim_id] for claim_id in self._changed_claims))
 
     def _apply(self, run: Run) -> str:
-        claim_id = run.claim_id or new_id("mem")
-        invalid_at = run.ended_by.said_at if run.ended_by else None
+        claim_id, invalid_at = run.claim_id or new_id("mem"), run.invalid_at
         before = self._claims.get(claim_id) or self.memory.view.claims.get(claim_id)
         as_before = before and (before.state, before.invalid_at, before.basis) == (run.state, invalid_at, run.basis.key)
         if as_before and run.basis.key not in self._changed_mentions:

@@ -8,11 +8,21 @@ from numpy.typing import NDArray
 from recite.domain.clock import END_OF_TIME
 from recite.domain.mentions import Mention
 from recite.domain.reconcile import Statements
-from recite.services.memory.view import MemoryView, code
+from recite.services.memory.cues import code
+from recite.services.memory.view import MemoryView
 from recite.store.keys import digest
 
 NOW = END_OF_TIME - 1
 """After everything that was ever said, whatever its date."""
+
+
+def opposed(view: MemoryView, claim_id: str) -> list[str]:
+    """The claims, of any time, that cannot hold beside this one."""
+    basis = view.claims[claim_id].basis
+    connected = view.mentions.connected([basis])
+    statements = Statements(connected)
+    clashing = (each for each in connected if statements.clash(statements.of(each.key), statements.of(basis)))
+    return sorted({each.claim_id for each in clashing if each.claim_id})
 
 
 @dataclass(frozen=True)
@@ -51,16 +61,14 @@ class Scope:
         facts = view.claim_facts.values[view.claims[claim_id].slot]
         return bool(facts["since"] <= self.as_of < facts["until"])
 
+    def may_be_disputed(self, view: MemoryView, claim_id: str) -> bool:
+        """Certain for the present. For an earlier time, `rivals` decides."""
+        return self.holds(view, claim_id) and (self.as_of != NOW or view.claims[claim_id].state != "current")
+
     def rivals(self, view: MemoryView, claim_id: str) -> list[str]:
         """The claims that disputed this one at the time."""
-        claim = view.claims[claim_id]
-        if (claim.state == "current" and self.as_of == NOW) or not self.holds(view, claim_id):
-            return []
-        connected = view.mentions.connected([claim.basis])
-        statements = Statements(connected)
-        own = statements.of(claim.basis)
-        others = {each.claim_id for each in connected if statements.clash(statements.of(each.key), own)}
-        return sorted(other for other in others if other and self.holds(view, other))
+        others = opposed(view, claim_id) if self.may_be_disputed(view, claim_id) else []
+        return [other for other in others if self.holds(view, other)]
 
     def doubts(self, view: MemoryView, claim_id: str) -> list[str]:
         """The claims that hold, and that the reader was unsure whether this one replaced, or was replaced by."""

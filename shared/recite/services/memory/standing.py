@@ -53,7 +53,7 @@ class StandingClaims:
             if (other := self._ledger.graph.get(key)) and (slot := self._slot(other)) is not None:
                 repeats |= verdict == "same" and bool(self._live[slot])
                 self._live[slot] &= verdict != "replaces" or mention.ties_with(other)
-        if repeats or mention.claim_id in self._retired:
+        if repeats or (mention.claim_id in self._retired and not is_new):
             return
         claim = None if is_new else self._view.claims.get(mention.claim_id or "")
         if claim and claim.basis == mention.key:

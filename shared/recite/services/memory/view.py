@@ -1,6 +1,5 @@
 """All that is needed to search and reconcile a peer's memory without reading it. It holds none of its text."""
 
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
@@ -14,7 +13,7 @@ from recite.search.arrays import packed, part, under, unpacked
 from recite.search.column import Column
 from recite.search.index import Index
 from recite.search.turns import CLAIM_FACTS, PASSAGE_FACTS, Turns, arrange
-from recite.services.memory.cues import passage_cues, speaker_code
+from recite.services.memory.cues import code, passage_cues, speaker_code
 from recite.services.memory.likeness import ECHO_SHARE
 from recite.services.runtime import Runtime
 from recite.store.keys import digest
@@ -36,6 +35,7 @@ from recite.store.replica import Replica
 from recite.store.snapshots import Arrays
 from recite.store.source_items import PUBLISHED, sources
 from recite.store.table import Row, key_of
+from recite.text.periods import day_of
 from recite.text.tokens import query_terms
 
 T = TypeVar("T")
@@ -64,12 +64,8 @@ class Attachment(NamedTuple):
     said_at: int
 
 
-def code(label_hash: str | None) -> int:
-    return int(label_hash[:15], 16) if label_hash else 0
-
-
 def term_codes(text: str) -> frozenset[int]:
-    return frozenset(zlib.crc32(term.encode()) for term in query_terms(text))
+    return frozenset(code(digest(term)) for term in query_terms(text))
 
 
 def searched_text(speaker: str | None, text: str) -> str:
@@ -199,12 +195,11 @@ class MemoryView:
         vectors = item.vectors if item.model == self.model else None
         self.passage_slots[item.sk] = self.passage_index.add(searched_text(item.speaker, item.text), vectors)
         self.passage_keys.append(item.sk)
-        place = (item.said_at, item.written, item.position, *_place(item.sk))
+        place = (item.said_at, item.utc_offset, item.written, item.position, *_place(item.sk))
         who = (code(item.session_id and digest(item.session_id)), speaker_code(item.speaker), item.role == "user")
         agent = code(item.agent_id and digest(item.agent_id))
-        self.passage_facts.append(
-            (*place, *who, item.held, item.linked, item.imported, *passage_cues(item.text, item.said_at), agent)
-        )
+        cues = passage_cues(item.text, day_of(item.said_at, item.utc_offset))
+        self.passage_facts.append((*place, *who, item.held, item.linked, item.imported, *cues, agent))
 
     def _put_claim(self, item: ClaimItem) -> None:
         vectors = item.vectors if item.model == self.model else None

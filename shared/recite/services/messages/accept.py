@@ -5,7 +5,7 @@ import json
 from recite.api.v1.basics import to_ms
 from recite.api.v1.messages import NewMessage, NewMessages, Receipt, Result
 from recite.domain.access import Caller
-from recite.domain.clock import next_written
+from recite.domain.clock import is_in_future, next_written, utc_offset_of
 from recite.domain.errors import IdempotencyConflict
 from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
 from recite.services.memory.identifiers import new_id
@@ -30,6 +30,11 @@ from recite.store.log import Change
 from recite.text.credentials import mask_credentials
 from recite.text.injection import injection_reason
 
+IN_FUTURE = (
+    "created_at is in the future, so nothing said before then can change these claims. "
+    "If that is a mistake, withdraw them, or correct them with the right valid_at."
+)
+
 
 def add_messages(runtime: Runtime, caller: Caller, session_id: str, new: NewMessages) -> Receipt:
     caller.require("memory.write")
@@ -38,6 +43,8 @@ def add_messages(runtime: Runtime, caller: Caller, session_id: str, new: NewMess
     metadata = mask_metadata(new.metadata)
     if metadata != new.metadata:
         warnings.append("A credential in the metadata was masked.")
+    if new.created_at and is_in_future(to_ms(new.created_at), runtime.clock()):
+        warnings.append(IN_FUTURE)
     request = digest(json.dumps([session_id, new.model_dump(mode="json")], sort_keys=True))
     clean = new.model_copy(update={"messages": messages, "metadata": metadata})
     receipt, job = _commit(runtime, caller.account, session_id, clean, request, warnings, _quarantine(messages))
@@ -86,7 +93,6 @@ def _commit(
     written = next_written(now, last + 999)
     job = new_job(runtime, account, "messages", namespace.label, written_in=digest(session_id))
     job.warnings = warnings
-    offset = new.created_at and new.created_at.utcoffset()
     write = WriteItem.at(
         write_key(namespace, job.id),
         event_id=job.id,
@@ -95,7 +101,7 @@ def _commit(
         agent_id=new.agent_id,
         infer=new.infer,
         said_at=to_ms(new.created_at) if new.created_at else written // 1000,
-        utc_offset=int(offset.total_seconds()) if offset else 0,
+        utc_offset=utc_offset_of(new.created_at) if new.created_at else 0,
         written=written,
         size=len(new.messages),
         metadata=new.metadata,

@@ -1,9 +1,9 @@
 """A write's messages as passages, and as mentions: by the reader, by a language model, or word for word."""
 
-from datetime import date, timedelta, timezone
+import json
+from datetime import date
 from typing import Any, NamedTuple
 
-from recite.api.v1.basics import from_ms
 from recite.domain.candidates import Candidate
 from recite.extraction import statements
 from recite.extraction.context import Said
@@ -20,10 +20,13 @@ from recite.store.inbox_items import MessageItem, WriteItem
 from recite.store.job_items import JobItem
 from recite.store.keys import Namespace
 from recite.store.memory_items import MentionItem, PassageItem, memory
+from recite.text.periods import day_of
 
 # Both are shared equally by the user's messages, and keep the largest write inside the worker's time.
 MAX_CLAIMS_A_WRITE = 2000
 MAX_CHARACTERS_A_WRITE = 400_000
+COPIED_METADATA_BYTES = 256
+"""Up to this size a copy in each claim is cheaper than reading the write."""
 NO_READER = "The reader is off, so each statement was kept unjudged and none replaced another. See RECITE_READER."
 
 
@@ -98,17 +101,18 @@ def read_message(
 def _mention(
     namespace: Namespace, write: WriteItem, message: MessageItem, candidate: Candidate, compared: bool = False
 ) -> MentionItem:
-    extras = {
+    extras: dict[str, Any] = {
         "claim_id": message.claim_id,
         "authority": "derived_memory" if write.infer else "stated_memory",
-        "metadata": write.metadata,
         "compared": compared,
     }
+    is_small = len(json.dumps(write.metadata)) <= COPIED_METADATA_BYTES
+    extras |= {"metadata": write.metadata} if is_small else {"metadata_of": write.event_id}
     return mention_of(namespace, message.id, message.content, candidate, **_where(write, message) | extras)
 
 
 def _said_on(write: WriteItem) -> date:
-    return from_ms(write.said_at).astimezone(timezone(timedelta(seconds=write.utc_offset))).date()
+    return day_of(write.said_at, write.utc_offset)
 
 
 def _where(write: WriteItem, message: MessageItem) -> dict[str, Any]:
@@ -119,5 +123,6 @@ def _where(write: WriteItem, message: MessageItem) -> dict[str, Any]:
         "agent_id": write.agent_id,
         "speaker": message.name,
         "said_at": write.said_at,
+        "utc_offset": write.utc_offset,
         "position": message.position,
     }

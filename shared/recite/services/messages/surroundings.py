@@ -7,9 +7,10 @@ import numpy as np
 
 from recite.extraction.context import TURNS_BACK, Said
 from recite.extraction.own_words import own_words
+from recite.services.memory.cues import code
 from recite.services.memory.excerpts import Censor
 from recite.services.memory.scope import Scope
-from recite.services.memory.view import Memory, code, read_memory
+from recite.services.memory.view import Memory, read_memory
 from recite.services.runtime import Runtime
 from recite.store.inbox_items import WriteItem
 from recite.store.keys import Namespace, digest

@@ -1,4 +1,4 @@
-"""Gives rows of format 1 their kinds and echo links. No claim's state, words, id or revision changes."""
+"""Gives rows of format 1 their kinds, echo links and days. No claim's state, words, id or revision changes."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from recite.services.memory.models import Models
 from recite.services.memory.statements import kind_of
 from recite.services.memory.view import Memory
 from recite.services.runtime import Runtime
+from recite.store.inbox_items import WriteItem, inbox, write_key
 from recite.store.log import Change
 from recite.store.memory_items import PassageItem
 
@@ -37,4 +38,21 @@ def enrich(runtime: Runtime, models: Models, memory: Memory, change: Change) -> 
     }
     link_passages(models, ledger, passages, follows)
     change.put(*passages)
+    _add_offsets(ledger, change, passages)
     return len(passages)
+
+
+def _add_offsets(ledger: Ledger, change: Change, passages: list[PassageItem]) -> None:
+    """Format 1 kept the speaker's offset from UTC only with the write."""
+    memory = ledger.memory
+    said = inbox(memory.namespace.account, memory.namespace.label)
+    keys = sorted({write_key(said, passage.event_id) for passage in passages})
+    writes = map(WriteItem.of, memory.table.batch_get(keys).values()) if keys else ()
+    offsets = {write.event_id: write.utc_offset for write in writes if write.utc_offset}
+    for passage in (each for each in passages if each.event_id in offsets):
+        passage.utc_offset = offsets[passage.event_id]
+        for mention in ledger.mentions(each.key for each in memory.view.mentions.of(passage.message_id or "")):
+            mention.utc_offset, claim = passage.utc_offset, ledger.claim(mention.claim_id or "")
+            if claim.basis == mention.sk and claim.valid_at == claim.said_at:
+                claim.utc_offset = mention.utc_offset
+            change.put(mention, claim)
