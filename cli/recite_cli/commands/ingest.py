@@ -28,8 +28,8 @@ def ingest(
 ) -> None:
     """Add a document, so that `recite ask` can cite it.
 
-    It takes text, Markdown, HTML, PDF or DOCX of up to 50 MB. FILE is - for standard input. Exits with 5 if the
-    document cannot be read or is quarantined, and 6 if the wait times out.
+    It takes text, logs, Markdown, HTML, PDF, DOCX, CSV, TSV or JSON of up to 50 MB. FILE is - for standard input.
+    Exits with 5 if the document cannot be read or is quarantined, and 6 if the wait times out.
     """
     from recite_cli import calls
     from recite_cli.api import Api, segment

@@ -27,7 +27,7 @@ class IngestSource(Closed):
     idempotencyKey: Annotated[str, StringConstraints(min_length=8, max_length=160)]
     url: str | None = None
     filename: str | None = None
-    content: str | None = Field(default=None, description="The file as plain text, for text, Markdown or HTML.")
+    content: str | None = Field(default=None, description="The file as plain text, for any format but PDF and DOCX.")
     contentBase64: str | None = None
     uploadId: UUID | None = None
     contentType: str | None = None

@@ -6,6 +6,7 @@ from recite.providers.documents.errors import Unreadable
 
 MAX_CHARACTERS = 5_000_000
 MAX_EXPANDED_BYTES = 100_000_000
+MAX_DEPTH = 100_000
 
 
 def check_length(characters: int) -> None:
@@ -20,6 +21,11 @@ def check_expansion(size: int) -> None:
         raise Unreadable(
             "too_large", f"The file is too large: its content unpacks to over {MAX_EXPANDED_BYTES // 10**6} MB."
         )
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Unreadable("too_large", f"The file is too large: its parts nest over {MAX_DEPTH:,} deep.")
 
 
 def join_within_limit(parts: Iterable[str], separator: str) -> str:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from recite.providers.documents.errors import Unreadable
 from recite.providers.documents.formats import file_type
-from recite.providers.documents.reader import read_document
+from recite.providers.documents.reader import read_file
 from recite.providers.fetch import fetch
 from recite.services.runtime import Runtime
 from recite.store.blobs import upload_key
@@ -13,6 +13,8 @@ from recite.text.credentials import mask_credentials
 from recite.text.injection import injection_reason
 
 STRETCH_CHARACTERS = 20_000
+# A guess is kept with the content type, where whoever reads the source later sees it too.
+_GUESSED = "; guessed-encoding="
 
 
 class Document(NamedTuple):
@@ -32,7 +34,11 @@ def read_source(runtime: Runtime, account: str, source: SourceItem, inline: byte
     if data is None:
         raise Unreadable("upload_missing", "The uploaded file is gone: it has expired or was used. Send it again.")
     source.size, source.file_type = len(data), file_type(filename, source.content_type)
-    text, source.masked = mask_credentials(read_document(data, filename, source.content_type))
+    read = read_file(data, filename, source.content_type)
+    if read.guessed_encoding:
+        media_type = (source.content_type or "text/plain").partition(";")[0][:100]
+        source.content_type = f"{media_type}{_GUESSED}{read.guessed_encoding}"
+    text, source.masked = mask_credentials(read.text)
     source.characters = len(text)
     source.quarantine = injection_reason(text) or injection_reason(source.label)
     # A page can hold one in a script or a comment, which its text leaves out.
@@ -41,7 +47,13 @@ def read_source(runtime: Runtime, account: str, source: SourceItem, inline: byte
 
 
 def warnings_for(source: SourceItem) -> list[str]:
-    return ["Credentials in the text were masked, and the original file is not kept."] if source.masked else []
+    warnings = ["Credentials in the text were masked, and the original file is not kept."] if source.masked else []
+    if encoding := (source.content_type or "").partition(_GUESSED)[2]:
+        warnings.append(
+            f"The file names no encoding and is not UTF-8, so it was read as {encoding}. "
+            "If its letters look wrong, save it as UTF-8 and send it again."
+        )
+    return warnings
 
 
 def stretch_end(text: str, start: int) -> int:
