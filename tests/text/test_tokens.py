@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from recite.domain.normal import normalized
 from recite.search.index import Index
 from recite.search.relevance import Query, relevance
 from recite.text.injection import injection_reason
-from recite.text.normal import normalized
 from recite.text.passages import MAX_PASSAGES, passages
 from recite.text.tokens import document_terms
 

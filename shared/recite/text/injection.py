@@ -2,7 +2,7 @@
 
 import re
 
-from recite.text.normal import HONORIFIC, normalized
+from recite.domain.normal import HONORIFIC, normalized
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060-\u2064\ufeff*_]")
 _MENTION = re.compile(

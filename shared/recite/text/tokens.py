@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from recite.text.normal import HONORIFIC, normalized
+from recite.domain.normal import HONORIFIC, normalized
 from recite.text.stems import stem
 from recite.text.stop_words import STOP_WORDS
 
