@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # A tie goes to the earlier: values hold commas more often than semicolons, as in "Tea;3,50".
 _USUAL, _RARE = "\t;|,", "\x1f~^:"
-_DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=([^"\n ])"?\n', re.IGNORECASE)
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 50, 100_000
 # Years can head columns. Other numbers, dates and times are data.
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[\W_]*\d[\W\dTZ]*")
