@@ -20,6 +20,8 @@ def test_the_model_notices_a_table_that_forgets_its_tokens(monkeypatch):
         return transact(self, TransactItems)
 
     monkeypatch.setattr(DynamoClient, "transact_write_items", without_token)
+    # Only a lost reply shows the fault. With many, no particular seed is needed.
+    monkeypatch.setitem(CHANCES, "timeout after a commit", 0.4)
     with pytest.raises(AssertionError, match=r"No order of requests|twice"):
         run_episode(seed=1, operations=400)
 

@@ -101,6 +101,15 @@ def test_any_text_with_a_word_finds_itself(text):
     assert found(f"{text} word", f"{text} word") == [f"{text} word"]
 
 
+def test_a_raised_digit_or_a_fraction_is_no_part_of_the_number_before_it():
+    assert [found(query, "10³ cells", "1½ cups", "40 m²") for query in ("103", "11", "10", "m2")] == [
+        [],
+        [],
+        ["10³ cells"],
+        ["40 m²"],
+    ]
+
+
 @pytest.mark.parametrize("unit", ["A sentence. ", "x", "word ", "line\n"])
 def test_passages_of_a_long_text_are_capped_and_reach_its_end(unit):
     parts = passages(unit * (100_000 // len(unit)) + " finis")

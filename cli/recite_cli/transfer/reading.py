@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import from_json
 
+from recite.api.json_text import whole_characters
 from recite.api.transfer.basics import Strict
 from recite.api.transfer.records import VERSION, End, Header
 from recite_cli.encoding import encoding_of
@@ -64,7 +65,7 @@ def _parse(where: str, text: str) -> Any:
     if "\0" in text:
         raise BadInput(where, "This is not UTF-8, nor UTF-16 with a byte-order mark. Save the file as UTF-8.")
     try:
-        return from_json(text.strip().encode(), allow_inf_nan=False)
+        return from_json(whole_characters(text.strip().encode().decode()), allow_inf_nan=False)
     except UnicodeEncodeError:
         raise BadInput(where, "This is not valid UTF-8. Save the file as UTF-8.") from None
     except ValueError as error:

@@ -66,7 +66,7 @@ NEXT_STEPS = {
     "internal_error": "Tell the user, whose operator can read the server's log. Check before you repeat a write.",
     "invalid_source": "Call get_event with the source's id, and name the source only once it has succeeded.",
     "not_found": "Check the id or name. list_claims, recall and get_core without a key show what exists.",
-    "precondition_failed": "Call get_core, merge your change into its value, and send its version as if_match.",
+    "precondition_failed": "Read it again with get_core or recall. If your change applies, send its etag or version.",
     "rate_limited": "Nothing was done. Wait a second, and call again.",
     "revision_conflict": "Call get_claim. If your change still applies, send it with the head_revision shown there.",
     "too_large": "Send less, or ask for less with a smaller limit, page_size, top_k or max_tokens.",

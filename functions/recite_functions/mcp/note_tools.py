@@ -49,7 +49,7 @@ class RecallNotes(Request):
     limit: Annotated[int, BeforeValidator(lambda given: clamp(str(given), DEFAULT_RESULTS, MAX_RESULTS))] = (
         DEFAULT_RESULTS
     )
-    pools: Annotated[list[Name], BeforeValidator(_split)] = Field(default=[])
+    pools: Annotated[list[Name], Field(max_length=100), BeforeValidator(_split)] = Field(default=[])
     pool: Name | None = None
     type: NoteType | None = None
     author: str | None = None

@@ -12,15 +12,17 @@ MAX_METADATA_LEVELS = 8
 MAX_QUERY_CHARACTERS = 2000
 MAX_NAME_BYTES = 256
 MAX_BODY_BYTES = 4 * 1024 * 1024
+MASKING_GROWTH = 4
+"""A mask is longer than a short credential, so what is stored can be this many times what was accepted."""
 
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
 
 Preset = Literal["accuracy", "efficient"]
 
 
-def _within_text_limit(text: str) -> str:
-    if len(text.encode()) > MAX_TEXT_BYTES:
-        raise ValueError("is over the limit of 100 KB")
+def _within_text_limit(text: str, limit: int = MAX_TEXT_BYTES) -> str:
+    if len(text.encode()) > limit:
+        raise ValueError(f"is over the limit of {limit // 1024} KB")
     return text
 
 
@@ -50,11 +52,9 @@ def _levels(value: Any) -> int:
     return 1 + max(map(_levels, value), default=0) if isinstance(value, list) else 0
 
 
-def _within_metadata_limits(metadata: dict[str, Any]) -> dict[str, Any]:
-    if len(json.dumps(metadata, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()) > (
-        MAX_METADATA_BYTES
-    ):
-        raise ValueError("is over the limit of 8 KB")
+def _within_metadata_limits(metadata: dict[str, Any], limit: int = MAX_METADATA_BYTES) -> dict[str, Any]:
+    if len(json.dumps(metadata, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()) > limit:
+        raise ValueError(f"is over the limit of {limit // 1024} KB")
     if _levels(metadata) > MAX_METADATA_LEVELS:
         raise ValueError(f"is nested over the limit of {MAX_METADATA_LEVELS} levels")
     return metadata
@@ -77,4 +77,9 @@ Content = Annotated[Text, AfterValidator(not_blank)]
 Name = Annotated[str, AfterValidator(check_name)]
 Label = Annotated[Name, AfterValidator(_fits_a_path)]
 Metadata = Annotated[dict[str, Any], AfterValidator(_within_metadata_limits)]
+StoredText = Annotated[str, AfterValidator(lambda text: _within_text_limit(text, MASKING_GROWTH * MAX_TEXT_BYTES))]
+StoredContent = Annotated[StoredText, AfterValidator(not_blank)]
+StoredMetadata = Annotated[
+    dict[str, Any], AfterValidator(lambda given: _within_metadata_limits(given, MASKING_GROWTH * MAX_METADATA_BYTES))
+]
 QueryText = Annotated[str, Field(max_length=MAX_QUERY_CHARACTERS), AfterValidator(not_blank)]

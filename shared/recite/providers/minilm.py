@@ -1,7 +1,6 @@
 """all-MiniLM-L6-v2 on onnxruntime, and what the cross-encoder of the same family shares with it."""
 
 import os
-import unicodedata
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -11,6 +10,7 @@ import onnxruntime
 import regex
 from tokenizers import Tokenizer
 
+from recite.domain.normal import normalized
 from recite.providers.model_files import MINILM
 from recite.search.vectors import quantise
 from recite.text.passages import passages
@@ -56,7 +56,7 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
 
 
 def latin_only(text: str) -> str:
-    return _OTHER_SCRIPT.sub(" ", unicodedata.normalize("NFKC", text))
+    return _OTHER_SCRIPT.sub(" ", normalized("NFKC", text))
 
 
 def is_readable(text: str) -> bool:
@@ -66,6 +66,6 @@ def is_readable(text: str) -> bool:
 
 def latin_lead(text: str) -> int:
     """Latin letters less all others. They are counted in bytes, since one of a dense script says as much as several."""
-    text = unicodedata.normalize("NFKC", text)
+    text = normalized("NFKC", text)
     latin, other = (len("".join(letters.findall(text)).encode()) for letters in (_LATIN, _OTHER_LETTERS))
     return latin - other

@@ -42,6 +42,7 @@ class SourceItem(Item):
     characters = OptionalInteger()
     """Set, with the fields down to `quarantine`, once the extracted text is in its blob."""
     file_type = OptionalText()
+    guessed_encoding = OptionalText()
     size = OptionalInteger()
     masked = Integer(default=0)
     """How many credentials the text held."""

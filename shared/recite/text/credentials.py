@@ -40,13 +40,25 @@ def mask_credentials(text: str) -> tuple[str, int]:
     return text, total
 
 
-def _mask_once(text: str) -> tuple[str, int]:
+def blank_credentials(text: str, blank: str) -> str:
+    """The text with `blank` over each character of a credential, so that every offset stays."""
+    characters, position = list(text), 0
+    for start, end in _spans(text):
+        position, start = max(position, end), max(position, start)
+        characters[start:position] = blank * (position - start)
+    return "".join(characters)
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
     shaped = (match.span("secret") for pattern in _BY_SHAPE for match in pattern.finditer(text))
+    found = [*shaped, *named_spans(text), *card_spans(text)]
+    return sorted(span for span in found if not text.startswith(MASK, span[0]))
+
+
+def _mask_once(text: str) -> tuple[str, int]:
     pieces: list[str] = []
     position = 0
-    for start, end in sorted([*shaped, *named_spans(text), *card_spans(text)]):
-        if text.startswith(MASK, start):
-            continue
+    for start, end in _spans(text):
         if start >= position:
             pieces.append(text[position:start])
         position = max(position, end)

@@ -31,6 +31,8 @@ _APOSTROPHE = regex.compile("[’‘ʼ´]")
 _IGNORED = regex.compile(
     r"[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u0640\p{Default_Ignorable_Code_Point}](?<![иИ]\u0306)"
 )
+# Normalising makes plain digits of raised ones and fractions, and 10³ is not 103.
+_BESIDE_RAISED = regex.compile(r"(?<=\d)(?=\p{No})|(?<=\p{No})(?=\d)")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _SEPARATORS = regex.compile(r"[_.'\-]")
 _GRAPHEME = regex.compile(r"\X")
@@ -67,6 +69,7 @@ def query_terms(text: str) -> dict[str, float]:
 
 def _tokens(text: str) -> Iterator[regex.Match[str]]:
     spaced = _APOSTROPHE.sub("'", text).replace("\u200b", " ").replace(HONORIFIC, " ")
+    spaced = spaced if spaced.isascii() else _BESIDE_RAISED.sub(" ", spaced)
     bare = _IGNORED.sub("", normalized("NFKD", spaced))
     return _TOKEN.finditer(normalized("NFC", bare))
 

@@ -2,26 +2,20 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from recite.api.fields import MAX_TEXT_BYTES, Content, Label, Metadata, Name, Text
+from recite.api.fields import MASKING_GROWTH, MAX_TEXT_BYTES, Label, Name, StoredContent, StoredMetadata, StoredText
 from recite.api.transfer.basics import AnyDate, BadRecord, Count, Moment, Order, Strict, Uuid
 from recite.api.v1.claims import MAX_REASON_CHARACTERS, State
 from recite.api.v1.messages import Role
 from recite.domain.mentions import Verdict
-from recite.text.credentials import mask_credentials
 
-
-def _masked(text: str) -> str:
-    # Masking it here would move every citation that follows.
-    if mask_credentials(text)[0] != text:
-        raise ValueError("holds a credential. Overwrite its name and value with as many other characters")
-    return text
-
+BLANK = "*"
+"""An import writes it over each character of a credential."""
 
 ClaimId = Annotated[str, Field(pattern=r"^mem_[0-9a-f]{24}$")]
 MessageId = Annotated[str, Field(pattern=r"^msg_[0-9a-f]{24}$")]
-Offset = Annotated[int, Field(ge=0, le=MAX_TEXT_BYTES)]
+Offset = Annotated[int, Field(ge=0, le=MASKING_GROWTH * MAX_TEXT_BYTES)]
 Revision = Annotated[str, Field(pattern=r"^rev_[0-9a-f]{24}$")]
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 Word = Annotated[str, Field(min_length=1, max_length=64)]
@@ -33,7 +27,7 @@ Position = Annotated[int, Field(ge=0, lt=100)]
 class LabelRecord(Strict):
     kind: Literal["peer", "session"]
     id: Label
-    metadata: Metadata = Field(default={})
+    metadata: StoredMetadata = Field(default={})
     created_at: Moment
 
 
@@ -48,7 +42,7 @@ class WriteRecord(Strict):
     utc_offset: UtcOffset = 0
     written: Order
     size: Annotated[int, Field(ge=1, le=100)]
-    metadata: Metadata = Field(default={})
+    metadata: StoredMetadata = Field(default={})
     source_ids: list[Uuid] = Field(default=[], max_length=100)
     quarantine: Remark | None = None
 
@@ -61,7 +55,7 @@ class MessageRecord(Strict):
     id: MessageId
     role: Role
     name: Name | None = None
-    content: Annotated[Content, AfterValidator(_masked)]
+    content: StoredContent
     claim_id: ClaimId | None = None
 
 
@@ -91,8 +85,8 @@ class Comparison(Strict):
 
 class Evidence(Strict):
     at: Spot
-    text: Content
-    content: Content | None = None
+    text: StoredContent
+    content: StoredContent | None = None
     event_id: Uuid | Revision
     position: Position = 0
     session_id: Label | None = None
@@ -107,7 +101,7 @@ class Evidence(Strict):
     value: list[Word] = Field(default=[], max_length=1000)
     negated: bool = False
     categories: list[Word] = Field(default=[], max_length=32)
-    metadata: Metadata = Field(default={})
+    metadata: StoredMetadata = Field(default={})
     metadata_of: Uuid | None = None
     """The event whose write holds its metadata."""
     deterministic: bool = True
@@ -125,7 +119,6 @@ class Evidence(Strict):
             raise ValueError("must come from a message, unless it is a correction")
         if not self.at.in_message and (self.at.start or self.content):
             raise ValueError("must cite its own text, since it is a correction")
-        _masked(self.content or "" if self.at.in_message else self.text)
         return self
 
 
@@ -133,7 +126,7 @@ class ClaimRecord(Strict):
     kind: Literal["claim"] = "claim"
     peer_id: Label
     id: ClaimId
-    content: Content
+    content: StoredContent
     state: State
     invalid_at: Moment | None = None
     unreviewed: bool = False
@@ -184,15 +177,15 @@ class ClaimChangeRecord(Strict):
     number: Count
     revision: Revision
     event: Literal["ADD", "UPDATE", "DELETE"]
-    prior_claim: Text | None = None
-    successor_claim: Text | None = None
+    prior_claim: StoredText | None = None
+    successor_claim: StoredText | None = None
     prior_basis: Spot | None = None
     successor_basis: Spot | None = None
     valid_at: AnyDate
     invalid_at: Moment | None = None
     created_at: Moment
     deterministic: bool = True
-    reason: Annotated[str, Field(max_length=2 * MAX_REASON_CHARACTERS)] | None = None
+    reason: Annotated[str, Field(max_length=MASKING_GROWTH * MAX_REASON_CHARACTERS)] | None = None
 
     @model_validator(mode="after")
     def _says_whose_words_it_quotes(self) -> Self:
@@ -223,6 +216,12 @@ class EventRecord(Strict):
     """Whether the echoes in its messages have records. Export version 1 has none."""
 
 
+def is_blanked(stored: str, original: str) -> bool:
+    """Whether they are equal, but for any credentials that an import overwrote."""
+    pairs = zip(stored, original, strict=False)
+    return stored == original or (len(stored) == len(original) and all(a in (b, BLANK) for a, b in pairs))
+
+
 def check_citation(
     record: ClaimRecord | EvidenceRecord, write: WriteRecord | None, message: MessageRecord | None
 ) -> None:
@@ -230,7 +229,7 @@ def check_citation(
     cited = record.evidence
     if write is None or message is None or message.id != cited.at.origin:
         raise BadRecord(record, f"It cites {cited.at.origin}, which is not among this peer's messages before it.")
-    if not message.content.startswith(cited.text, cited.at.start):
+    if not is_blanked(message.content[cited.at.start : cited.at.start + len(cited.text)], cited.text):
         raise BadRecord(record, f"Its evidence is not the text of {message.id} at offset {cited.at.start}.")
     where = (write.session_id, write.agent_id, message.name, write.said_at)
     if (cited.session_id, cited.agent_id, cited.speaker, cited.said_at) != where:

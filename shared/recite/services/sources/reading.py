@@ -13,8 +13,6 @@ from recite.text.credentials import mask_credentials
 from recite.text.injection import injection_reason
 
 STRETCH_CHARACTERS = 20_000
-# A guess is kept with the content type, where whoever reads the source later sees it too.
-_GUESSED = "; guessed-encoding="
 
 
 class Document(NamedTuple):
@@ -35,9 +33,7 @@ def read_source(runtime: Runtime, account: str, source: SourceItem, inline: byte
         raise Unreadable("upload_missing", "The uploaded file is gone: it has expired or was used. Send it again.")
     source.size, source.file_type = len(data), file_type(filename, source.content_type)
     read = read_file(data, filename, source.content_type)
-    if read.guessed_encoding:
-        media_type = (source.content_type or "text/plain").partition(";")[0][:100]
-        source.content_type = f"{media_type}{_GUESSED}{read.guessed_encoding}"
+    source.guessed_encoding = read.guessed_encoding
     text, source.masked = mask_credentials(read.text)
     source.characters = len(text)
     source.quarantine = injection_reason(text) or injection_reason(source.label)
@@ -48,7 +44,7 @@ def read_source(runtime: Runtime, account: str, source: SourceItem, inline: byte
 
 def warnings_for(source: SourceItem) -> list[str]:
     warnings = ["Credentials in the text were masked, and the original file is not kept."] if source.masked else []
-    if encoding := (source.content_type or "").partition(_GUESSED)[2]:
+    if encoding := source.guessed_encoding:
         warnings.append(
             f"The file names no encoding and is not UTF-8, so it was read as {encoding}. "
             "If its letters look wrong, save it as UTF-8 and send it again."

@@ -11,11 +11,13 @@ from recite.api.transfer.peers import (
     MessageRecord,
     WriteRecord,
     check_citation,
+    is_blanked,
 )
 from recite.api.transfer.records import Imported
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.view import Memory, write_memory
 from recite.services.messages.masking import mask_metadata
+from recite.services.transfer.blanking import BLANKED, blanked, blanked_evidence
 from recite.services.transfer.import_call import ImportCall
 from recite.services.transfer.mention_keys import mention_key
 from recite.services.transfer.restore_writes import require_own_claims
@@ -130,14 +132,24 @@ class _Restorer:
                 mention_key(self._namespace, spot) if spot else None
                 for spot in (record.prior_basis, record.successor_basis)
             )
+            entry.prior_claim = self._as_stored(entry.prior_claim, entry.prior_basis)
+            entry.successor_claim = self._as_stored(entry.successor_claim, entry.successor_basis)
             entry.reason = entry.reason and mask_credentials(entry.reason)[0]
             self._change.put(entry)
             self.tally.added += 1
 
+    def _as_stored(self, words: str | None, basis: str | None) -> str | None:
+        """History repeats a mention's words, and must not keep a credential that was overwritten there."""
+        row = self._rows.get(self._namespace.key(basis)) if basis else None
+        stored = MentionItem.of(row).wording if row else ""
+        return words and (stored if is_blanked(stored, words) else words if row else blanked(words))
+
     def _needs(self, record: Cites | ClaimChangeRecord) -> list[Key]:
         claim = claim_key(self._namespace, record.id if isinstance(record, ClaimRecord) else record.claim_id)
         if isinstance(record, ClaimChangeRecord):
-            return [claim, history_key(self._namespace, record.claim_id, record.number)]
+            spots = filter(None, (record.prior_basis, record.successor_basis))
+            bases = (self._namespace.key(mention_key(self._namespace, spot)) for spot in spots)
+            return [claim, history_key(self._namespace, record.claim_id, record.number), *bases]
         return [claim, *self._cited(record)]
 
     def _cited(self, record: Cites) -> tuple[Key, Key]:
@@ -164,7 +176,10 @@ class _Restorer:
         return True
 
     def _add_mention(self, record: Cites, claim_id: str) -> MentionItem:
-        cited = record.evidence
+        row = self._rows.get(self._cited(record)[1]) if record.evidence.at.in_message else None
+        cited = blanked_evidence(record.evidence, MessageItem.of(row).content if row else None)
+        if cited.text != record.evidence.text:
+            self.tally.notice(BLANKED)
         item = MentionItem.at(
             self._namespace.key(mention_key(self._namespace, cited.at)),
             **cited.model_dump(exclude={"at", "metadata", "comparisons", "carried"}),
@@ -176,5 +191,6 @@ class _Restorer:
             claim_id=claim_id,
         )
         self._change.put(item)
+        self._rows[item.address] = item.serialize()
         self.tally.added += 1
         return item

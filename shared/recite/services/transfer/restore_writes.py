@@ -15,6 +15,7 @@ from recite.services.messages.labels import labels_for_write
 from recite.services.messages.masking import mask_metadata
 from recite.services.messages.mentions import passages_in
 from recite.services.messages.transcript import failure_mark
+from recite.services.transfer.blanking import BLANKED, blanked
 from recite.services.transfer.import_call import ImportCall
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import add_to
@@ -53,12 +54,16 @@ def restore_write(call: ImportCall, records: list[WriteRecord | MessageRecord]) 
     write = write or _new_write(call, first)
     messages = {message_key(namespace, r.event_id, r.position): r for r in records if isinstance(r, MessageRecord)}
     stored = runtime.table.batch_get(list(messages)) if messages and not is_new else {}
+    overwritten = 0
     for key, record in messages.items():
         if record.position >= write.size:
             raise BadRecord(record, f"Its write has only {write.size} messages.")
         if key not in stored:
             require_own_claims(call, first.peer_id, {record.claim_id: record} if record.claim_id else {})
-            change.put(MessageItem.at(key, said_at=write.said_at, **record.model_dump(exclude={"kind", "event_id"})))
+            message = MessageItem.at(key, said_at=write.said_at, **record.model_dump(exclude={"kind", "event_id"}))
+            message.content = blanked(record.content)
+            overwritten += message.content != record.content
+            change.put(message)
     added = len(change.writes) + is_new
     if is_new:
         change.counts["written"] = max(write.written - head.counts.get("written", 0), 0)
@@ -67,7 +72,10 @@ def restore_write(call: ImportCall, records: list[WriteRecord | MessageRecord]) 
     if added:
         change.guarded.append(write.put_if_unchanged())
         commit(runtime.table, namespace, head, change, logged=False)
-    return call.tally(len(records), added=added, present=len(records) - added)
+    tally = call.tally(len(records), added=added, present=len(records) - added)
+    if overwritten:
+        tally.notice(BLANKED, overwritten)
+    return tally
 
 
 def require_own_claims(call: ImportCall, peer_id: str, records: dict[str, Strict]) -> None:
