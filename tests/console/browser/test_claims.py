@@ -14,7 +14,7 @@ def test_the_timeline_highlights_each_citation_inside_its_message(tab, api, sam)
     first, second = "Hello! 🎉👩‍👩‍👧 Thanks! I work at Acme. How are you?", "Hi! I now work at Globex."
     sam.say(first, at="2024-01-10")
     sam.say(second, at=FEB)
-    sam.say(long := f"{'How are you 😀? ' * 30}I work at Globex. {'Is it late? ' * 30}", at=MAR, session="later")
+    sam.say(long := f"Hello 😀!{' ' * 300}I work at Globex.{' ' * 300}Thanks!", at=MAR, session="later")
     tab.open("claims")
     expect(tab.card("I keep goats.")).to_be_visible()
     tab.page.get_by_label("Peer").select_option(sam.id)

@@ -149,7 +149,7 @@ def test_markup_stays_text_and_long_text_fits_a_phone(tab, new_key, server):
 def test_a_claim_is_corrected_with_the_keyboard_alone(tab, api):
     sam = Peer(api)
     sam.learn("I keep bees.")
-    keyboard, focused = tab.page.keyboard, tab.page.locator(":focus")
+    keyboard, focused = tab.page.keyboard, tab.page.locator(":focus, input:focus-within")
 
     def reach(text, key="Tab"):
         for _ in range(30):

@@ -19,7 +19,8 @@ function usable(value) {
   if (JSON.isRawJSON(value)) return Number(value.rawJSON);
   if (Array.isArray(value)) return value.map(usable);
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, key === "metadata" ? each : usable(each)]));
+  const fields = Object.entries(value).map(([key, each]) => [key, key === "metadata" ? each : usable(each)]);
+  return Object.fromEntries(fields);
 }
 
 /**

@@ -6,7 +6,7 @@ import { words } from "../lib/format.js";
 // Pixels between the middles of two such links.
 const APART = 26;
 // How far along its link a label may sit, best first.
-const LABEL_SPOTS = [0.5, 0.33, 0.67];
+const LABEL_SPOTS = [0.5, 0.35, 0.65, 0.25, 0.75];
 
 const pairOf = ({ source_id, target_id }) => `${Math.min(source_id, target_id)} ${Math.max(source_id, target_id)}`;
 

@@ -30,6 +30,13 @@ function spotsAround({ x, y, radius, label }, width) {
   ];
 }
 
+/** Those that face away from the node's labelled links come first, which leaves the links room for their words. */
+function clearOfLinks(spots, node, near) {
+  const others = near.flatMap(({ from, to }) => (from === node ? [to] : to === node ? [from] : []));
+  const facing = ([x, y]) => others.some((to) => (x - node.x) * (to.x - node.x) + (y - node.y) * (to.y - node.y) > 0);
+  return spots.toSorted((a, b) => facing(a) - facing(b));
+}
+
 /**
  * The selected note always gets its label. Its neighbours choose next.
  * @param {{nodes: GraphNode[], edges: GraphEdge[], current: GraphNode, near: GraphEdge[], width: number, height: number}} picture
@@ -53,7 +60,7 @@ export function placeLabels({ nodes, edges, current, near, width, height }) {
   for (const { label } of [...nodes, ...edges]) label.classList.remove("shown");
   for (const node of new Set([current, ...near.flatMap(({ from, to }) => [from, to]), ...nodes])) {
     node.label.classList.toggle("current", node === current);
-    if (visible(node)) place(node.label, spotsAround(node, width), node === current);
+    if (visible(node)) place(node.label, clearOfLinks(spotsAround(node, width), node, near), node === current);
   }
   for (const { label, spots } of near) place(label, spots);
 }

@@ -18,7 +18,7 @@ function partsOf(note, weights) {
   const { explain } = note;
   const parts = FACTORS.map(({ key, label, weight }) => {
     const factor = explain[key].toFixed(2);
-    if (isOnlyLinked(note)) return { key, label, working: `${factor}, unused`, value: 0 };
+    if (isOnlyLinked(note) && key !== "relevance") return { key, label, working: `${factor}, unused`, value: 0 };
     return { key, label, working: `${factor} × ${weights[weight].toFixed(2)}`, value: explain[key] * weights[weight] };
   });
   if (explain.via != null) {

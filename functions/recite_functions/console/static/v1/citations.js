@@ -63,7 +63,12 @@ function figure(citations, readMessage, served) {
       ],
       (error) => [
         origin(first),
-        h("p.hint", null, `Only the quoted words are shown. ${explain(error)} `, button("Load the message", load, "link")),
+        h(
+          "p.hint",
+          null,
+          `Only the quoted words are shown. ${explain(error)} `,
+          button("Load the message", load, "link"),
+        ),
       ],
     );
     if (caption.contains(document.activeElement)) element.focus({ preventScroll: true });
@@ -78,7 +83,8 @@ function figure(citations, readMessage, served) {
 async function withdrawnCitations(peer) {
   const citations = [];
   for (let page = 1; page; ) {
-    const reply = await post(workspace`/claims/list`, { peer_id: peer, state: "withdrawn", page, page_size: PAGE_SIZE });
+    const body = { peer_id: peer, state: "withdrawn", page, page_size: PAGE_SIZE };
+    const reply = await post(workspace`/claims/list`, body);
     citations.push(...reply.items.flatMap((claim) => claim.citations));
     page = numbered(reply, PAGE_SIZE).next;
   }
@@ -120,6 +126,10 @@ export function citer(peer, { served = false } = {}) {
     const rest = h("div.stack");
     const cut = total > citations.length && h("p.hint", null, `These are the latest ${citations.length} of ${total}.`);
     const show = (open) => fill(rest, open && [earlier.map((each) => draw(each)), cut]);
-    return [draw(latest), toggler(`Show ${count(earlier.length, "earlier citation")}`, "Hide earlier citations", show), rest];
+    return [
+      draw(latest),
+      toggler(`Show ${count(earlier.length, "earlier citation")}`, "Hide earlier citations", show),
+      rest,
+    ];
   };
 }

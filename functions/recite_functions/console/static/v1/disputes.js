@@ -11,7 +11,7 @@ import { peerView } from "./peers.js";
 
 const PAGE_SIZE = 20;
 
-/** A claim does not name its rivals, but a question in its own words returns its dispute, or some sides of a large one. */
+/** A claim does not name its rivals, but a question in its own words returns its dispute, or a part of it. */
 async function disputesAmong(peer, claims) {
   const known = new Map(claims.map((claim) => [claim.id, claim]));
   let disputes = [];
@@ -19,10 +19,12 @@ async function disputesAmong(peer, claims) {
     if (disputes.some(({ ids }) => ids.includes(claim.id))) continue;
     const question = { query: clip(claim.content, 2000), preset: "efficient", top_k: 50, max_tokens: 100_000 };
     const { conflicts } = await post(workspace`/peers/${peer}/ask`, question);
-    const own = conflicts.find(({ claim_ids }) => claim_ids.includes(claim.id)) ?? { claim_ids: [claim.id] };
-    const same = disputes.filter(({ ids }) => ids.some((id) => own.claim_ids.includes(id)));
-    const ids = [...new Set([own.claim_ids, ...same.map((each) => each.ids)].flat())].sort();
-    const total = Math.max(ids.length, own.claim_ids.length + (own.more ?? 0));
+    // If no dispute names it, it is among the sides left out of the one that matches its words best.
+    const own = conflicts.find((each) => each.claim_ids.includes(claim.id)) ?? conflicts.find((each) => each.more);
+    const named = [claim.id, ...(own?.claim_ids ?? [])];
+    const same = disputes.filter(({ ids }) => ids.some((id) => named.includes(id)));
+    const ids = [...new Set([named, ...same.map((each) => each.ids)].flat())].sort();
+    const total = Math.max(ids.length, own ? own.claim_ids.length + (own.more ?? 0) : 0);
     disputes = [...disputes.filter((each) => !same.includes(each)), { ids, total }];
   }
   const read = (id) => known.get(id) ?? get(workspace`/claims/${id}`);
