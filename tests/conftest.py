@@ -46,6 +46,7 @@ def stack(tmp_path_factory):
 @pytest.fixture(scope="session")
 def _moto():
     from moto import mock_aws
+    from moto.dynamodb.models.dynamo_type import Item
     from moto.dynamodb.responses import DynamoHandler
 
     lock, call_action = threading.Lock(), DynamoHandler.call_action
@@ -55,7 +56,9 @@ def _moto():
         with lock:
             return call_action(self)
 
-    with mock_aws(), patch.object(DynamoHandler, "call_action", one_at_a_time):
+    # moto copies the whole table for each action of a transaction. Recite only replaces rows, so they can be shared.
+    shared_rows = patch.object(Item, "__deepcopy__", lambda row, _: row, create=True)
+    with mock_aws(), patch.object(DynamoHandler, "call_action", one_at_a_time), shared_rows:
         yield
 
 

@@ -45,15 +45,13 @@ def version(request):
 
 
 @pytest.fixture(params=["sqlite", "dynamodb"])
-def opened(request, version, tmp_path, monkeypatch):
+def opened(request, version, tmp_path):
     folder = copy_of(version, tmp_path / "data")
     if request.param == "sqlite":
         with closing(SqliteTable(folder / "recite.db")) as table:
             yield Deployment(table)
         return
     name = request.getfixturevalue("dynamodb_table_name")
-    # moto copies the whole table for each action of a transaction. Recite only replaces rows, so they can be shared.
-    monkeypatch.setattr("moto.dynamodb.models.dynamo_type.Item.__deepcopy__", lambda row, _: row, raising=False)
     deployment, puts = Deployment(DynamoTable(name)), [{"PutRequest": {"Item": row}} for row in rows_in(folder)]
     client = boto3.client("dynamodb")
     for start in range(0, len(puts), 25):
