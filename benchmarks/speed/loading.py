@@ -88,6 +88,8 @@ def loaded(kind: str, size: int) -> Path:
         if smaller:
             shutil.copytree(smaller[-1], partial)
         with opened(partial) as runtime:
+            # The reader would take hours over this many messages. Without it, each statement becomes a claim.
+            runtime.reader = None
             if runtime.embedder:
                 runtime.embedder = PooledEmbedder(runtime.embedder)
             compact(runtime, _GROW[kind](runtime, size))
