@@ -16,7 +16,7 @@ ARGUMENTS = {
     "event_id": "The event_id from add_messages, or the job's id from ingest_source.",
     "exclude_session": "Leaves out the excerpts of this session, which you already have.",
     "explain": "Adds the parts of each score.",
-    "filename": "The file's name, whose ending gives its type: .txt, .md, .html, .pdf, .docx, .csv, .tsv, .json or .log.",
+    "filename": "The file's name. Its ending gives its type: .txt, .md, .html, .pdf, .docx, .csv, .tsv, .json, .log.",
     "head_revision": "The claim's latest head_revision, from get_claim or list_claims.",
     "idempotencyKey": "A name of your choice for this ingest. The same call again then gives the first job.",
     "idempotency_key": "A name of your choice for this write. The same call again then stores nothing more.",
