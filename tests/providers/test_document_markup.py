@@ -3,8 +3,8 @@
 import pytest
 
 from recite.providers.documents.errors import Unreadable
-from recite.providers.documents.reader import read_document
 from tests.documents import run, word_file
+from tests.providers.reading import read_document
 
 HTML = [
     ("10<sup>3</sup> and 10<sup>&minus;<b>1</b>2</sup> of H<sub>2</sub>O", "10³ and 10⁻¹² of H₂O"),

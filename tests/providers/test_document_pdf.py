@@ -6,8 +6,8 @@ import pytest
 
 from recite.providers.documents import pdf as reader
 from recite.providers.documents.errors import Unreadable
-from recite.providers.documents.reader import read_document
 from tests.documents import drawn_pdf, page_text, pdf
+from tests.providers.reading import read_document
 
 
 def small(text, rise):

@@ -7,8 +7,8 @@ from io import StringIO
 import pytest
 
 from recite.providers.documents.errors import Unreadable
-from recite.providers.documents.reader import read_document
 from recite.text.credentials import mask_credentials
+from tests.providers.reading import read_document
 
 ROWS = [
     ["Name", "Town", "Fee", "Note"],

@@ -3,8 +3,8 @@
 import pytest
 
 from recite.providers.documents.errors import Unreadable
-from recite.providers.documents.reader import read_document
 from tests.documents import docx, pdf
+from tests.providers.reading import read_document
 
 LINES = ["Café Zoë", "It costs 5 €."]
 TEXT = "\n".join(LINES)

@@ -1,11 +1,13 @@
 """What a peer was told, as accepted. It is a namespace apart from the peer's memory, so writers never race workers."""
 
+from collections.abc import Iterable
+
 from pynamodb.attributes import BooleanAttribute, UnicodeAttribute
 
 from recite.store.item import Integer, Item, Json, OptionalText
 from recite.store.keys import Namespace, account_partition
 from recite.store.label_items import TurnItem, turn_key
-from recite.store.table import Key
+from recite.store.table import Key, Table
 
 WRITE = "write#"
 MESSAGE = "message#"
@@ -42,6 +44,13 @@ class WriteItem(Item):
 
 def write_key(namespace: Namespace, event_id: str) -> Key:
     return namespace.key(WRITE + event_id)
+
+
+def find_writes(table: Table, namespace: Namespace, event_ids: Iterable[str]) -> list[WriteItem]:
+    """Those that exist, of the peer that `namespace` belongs to."""
+    said = inbox(namespace.account, namespace.label)
+    keys = [write_key(said, event_id) for event_id in sorted(set(event_ids))]
+    return list(map(WriteItem.of, table.batch_get(keys).values())) if keys else []
 
 
 class MessageItem(Item):

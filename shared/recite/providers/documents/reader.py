@@ -17,10 +17,6 @@ class Reading(NamedTuple):
     guessed_encoding: str | None = None
 
 
-def read_document(data: bytes, filename: str, content_type: str | None) -> str:
-    return read_file(data, filename, content_type).text
-
-
 def read_file(data: bytes, filename: str, content_type: str | None) -> Reading:
     """Raises `Unreadable`."""
     kind = file_type(filename, content_type)

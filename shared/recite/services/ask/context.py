@@ -7,10 +7,10 @@ from recite.api.fields import Preset
 from recite.api.v1.basics import to_ms
 from recite.api.v1.context import PROFILE_TOKENS, ContextMessage, MemoryContext, PeerOptions
 from recite.domain.access import Caller
-from recite.services.ask.disputes import MORE_DISPUTES, within_budget
+from recite.services.ask.disputes import warnings_of, within_budget
 from recite.services.ask.evidence import Evidence
 from recite.services.ask.packing import pack
-from recite.services.ask.profile import DISPUTED, profile_of
+from recite.services.ask.profile import profile_of
 from recite.services.ask.selection import select
 from recite.services.ask.writes import MissingWrites, missing_writes
 from recite.services.memory.scope import Scope
@@ -67,7 +67,7 @@ def get_profile(runtime: Runtime, caller: Caller, peer_id: str, max_tokens: int)
 def _profile(
     runtime: Runtime, caller: Caller, peer_id: str, scope: Scope, max_tokens: int, missing: MissingWrites
 ) -> MemoryContext:
-    doubts = _that_apply({IN_PROGRESS: missing.in_progress, FAILED: missing.failed_at is not None})
+    doubts = _write_warnings(missing)
     return read_memory(
         runtime, caller.account, digest(peer_id), lambda memory: profile_of(memory, scope, max_tokens, doubts)
     )
@@ -86,14 +86,8 @@ def missing_models(runtime: Runtime, preset: Preset) -> list[str]:
 
 def judge(evidence: Evidence, max_tokens: int, missing: MissingWrites, notices: list[str]) -> Judged:
     conflicts = within_budget(evidence.conflicts, max_tokens)
-    notes = {
-        IN_PROGRESS: missing.in_progress,
-        FAILED: missing.failed_at is not None,
-        DISPUTED: bool(evidence.conflicts),
-        MORE_DISPUTES: len(conflicts) < len(evidence.conflicts),
-        QUARANTINED: evidence.withheld,
-    }
-    warnings = [*notices, *_that_apply(notes)]
+    warnings = [*notices, *_write_warnings(missing), *warnings_of(evidence.conflicts, conflicts)]
+    warnings += [QUARANTINED] if evidence.withheld else []
     if evidence.best_is_disputed:
         return Judged(MemoryContext(status="conflicted", conflicts=conflicts, warnings=warnings))
     if not evidence.blocks:
@@ -121,6 +115,10 @@ def judge(evidence: Evidence, max_tokens: int, missing: MissingWrites, notices: 
         ],
     )
     return Judged(reply, cut)
+
+
+def _write_warnings(missing: MissingWrites) -> list[str]:
+    return _that_apply({IN_PROGRESS: missing.in_progress, FAILED: missing.failed_at is not None})
 
 
 def _that_apply(warnings: dict[str, bool]) -> list[str]:

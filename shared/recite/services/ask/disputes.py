@@ -11,6 +11,7 @@ from recite.services.memory.view import MemoryView
 MIN_SIDES, MAX_SIDES = 2, 10
 SIDE_BYTES = 60
 """What a side or a citation is charged besides its words, as a line of context is for its date and marks."""
+DISPUTED = "Disputed claims are left out. `conflicts` gives both sides."
 MORE_DISPUTES = "max_tokens left out some disputes."
 
 
@@ -48,6 +49,10 @@ def within_budget(disputes: Sequence[Dispute], max_tokens: int) -> list[Dispute]
         shown.claim_ids = [side.claim_id or "" for side in shown.sides]
         shown.more = dispute.more + len(dispute.sides) - len(shown.sides)
     return taken
+
+
+def warnings_of(disputes: Sequence[Dispute], shown: Sequence[Dispute]) -> list[str]:
+    return [*([DISPUTED] if disputes else []), *([MORE_DISPUTES] if len(shown) < len(disputes) else [])]
 
 
 def _size(sides: Sequence[Block]) -> int:

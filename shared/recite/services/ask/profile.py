@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from recite.api.v1.context import ContextMessage, MemoryContext
-from recite.services.ask.disputes import MORE_DISPUTES, within_budget
+from recite.services.ask.disputes import warnings_of, within_budget
 from recite.services.ask.evidence import Evidence, Pick, assemble
 from recite.services.ask.packing import BYTES_A_TOKEN, pack_profile
 from recite.services.memory.scope import Scope
@@ -18,7 +18,6 @@ MAX_CLAIMS = 500
 
 CONSTRAINT_CUT = "max_tokens left out a constraint or an instruction."
 UNSORTED = "Claims from an earlier release have no kind, and are left out. Run `recite reindex`."
-DISPUTED = "Disputed claims are left out. `conflicts` gives both sides."
 
 
 def profile_of(memory: Memory, scope: Scope, max_tokens: int, doubts: Sequence[str]) -> MemoryContext:
@@ -41,7 +40,6 @@ def profile_of(memory: Memory, scope: Scope, max_tokens: int, doubts: Sequence[s
     }
     warnings = [*doubts, *(warning for warning, applies in gaps.items() if applies)]
     conflicts = within_budget(evidence.conflicts, max_tokens)
-    notes = {DISPUTED: bool(conflicts), MORE_DISPUTES: len(conflicts) < len(evidence.conflicts)}
     return MemoryContext(
         status="partial" if warnings else "ready" if packed.blocks else "insufficient_evidence",
         context=packed.text,
@@ -49,7 +47,7 @@ def profile_of(memory: Memory, scope: Scope, max_tokens: int, doubts: Sequence[s
         blocks=packed.blocks,
         citations=[citation for block in packed.blocks for citation in block.citations],
         conflicts=conflicts,
-        warnings=[*warnings, *(warning for warning, applies in notes.items() if applies)],
+        warnings=[*warnings, *warnings_of(evidence.conflicts, conflicts)],
     )
 
 

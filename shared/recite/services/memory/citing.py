@@ -1,14 +1,13 @@
 """Reads claims with the evidence that they cite."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from recite.api.v1.claims import Citation, Claim
 from recite.domain.candidates import Span
 from recite.services.memory.excerpts import Censor
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import Memory
-from recite.store.inbox_items import WriteItem, inbox, write_key
+from recite.store.inbox_items import find_writes
 from recite.store.memory_items import CLAIM, ClaimItem, MentionItem, PassageItem, Quote
 
 CLAIMS_A_READ = 100
@@ -42,7 +41,10 @@ def load_claims(
         cited = {name: [each.key for each in mentions[-most_citations:]] for name, mentions in evidence.items()}
         items = memory.fetch(ClaimItem, (CLAIM + name for name in evidence))
         quotes = memory.fetch(MentionItem, (key for keys in cited.values() for key in keys))
-        metadata = _metadata(memory, {item.metadata_of for item in items.values() if item.metadata_of})
+        # A write is missing only while its session is being erased.
+        holders = (item.metadata_of for item in items.values())
+        writes = find_writes(memory.table, memory.namespace, filter(None, holders))
+        metadata = {write.event_id: write.metadata for write in writes}
         for item in items.values():
             item.content, item.metadata = censor.content(item), metadata.get(item.metadata_of or "", item.metadata)
             yield _present(item, [cite(quotes[key]) for key in cited[item.id]], len(evidence[item.id]))
@@ -57,13 +59,6 @@ def served_claims(
         claim.citations = censor.citations(name, claim)
         if claim.citations:
             yield name, claim
-
-
-def _metadata(memory: Memory, event_ids: set[str]) -> dict[str, Any]:
-    """A write is missing only while its session is being erased."""
-    said = inbox(memory.namespace.account, memory.namespace.label)
-    rows = memory.table.batch_get([write_key(said, event_id) for event_id in sorted(event_ids)]) if event_ids else {}
-    return {write.event_id: write.metadata for write in map(WriteItem.of, rows.values())}
 
 
 def _present(item: ClaimItem, citations: list[Citation], citation_count: int) -> Claim:

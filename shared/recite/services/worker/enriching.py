@@ -8,7 +8,7 @@ from recite.services.memory.models import Models
 from recite.services.memory.statements import kind_of
 from recite.services.memory.view import Memory
 from recite.services.runtime import Runtime
-from recite.store.inbox_items import WriteItem, inbox, write_key
+from recite.store.inbox_items import find_writes
 from recite.store.log import Change
 from recite.store.memory_items import PassageItem
 
@@ -45,9 +45,7 @@ def enrich(runtime: Runtime, models: Models, memory: Memory, change: Change) -> 
 def _add_offsets(ledger: Ledger, change: Change, passages: list[PassageItem]) -> None:
     """Format 1 kept the speaker's offset from UTC only with the write."""
     memory = ledger.memory
-    said = inbox(memory.namespace.account, memory.namespace.label)
-    keys = sorted({write_key(said, passage.event_id) for passage in passages})
-    writes = map(WriteItem.of, memory.table.batch_get(keys).values()) if keys else ()
+    writes = find_writes(memory.table, memory.namespace, (passage.event_id for passage in passages))
     offsets = {write.event_id: write.utc_offset for write in writes if write.utc_offset}
     for passage in (each for each in passages if each.event_id in offsets):
         passage.utc_offset = offsets[passage.event_id]

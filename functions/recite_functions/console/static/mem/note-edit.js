@@ -104,6 +104,14 @@ export async function addNote(pool) {
   return tried;
 }
 
+/** After a 412, shows the note as it now stands and gives its version. Any other error is thrown again. */
+async function newerVersion(error, path, showStored) {
+  if (error.status !== 412) throw error;
+  const { note } = await get(path);
+  showNow(showStored, note);
+  return note.version;
+}
+
 /**
  * @param {object} note
  * @returns {Promise<boolean>}
@@ -119,10 +127,7 @@ export async function editNote(note) {
     try {
       await call("PATCH", path, { body, ifMatch: version });
     } catch (error) {
-      if (error.status !== 412) throw error;
-      const { note: now } = await get(path);
-      version = now.version;
-      showNow(showStored, now);
+      version = await newerVersion(error, path, showStored);
       throw new InputError(
         "This note changed while you were editing, so nothing was saved. Save again to apply your changes over it.",
       );
@@ -152,10 +157,7 @@ export async function deleteNote(note) {
       const done = await orNull(call("DELETE", path, { ifMatch: version }));
       return done ? `Note ${note.id} deleted.` : `Note ${note.id} is already gone, or out of your reach.`;
     } catch (error) {
-      if (error.status !== 412) throw error;
-      const { note: now } = await get(path);
-      version = now.version;
-      showNow(showStored, now);
+      version = await newerVersion(error, path, showStored);
       throw new InputError(
         "This note has changed since you read it, so nothing was done. Read it again, and delete it if you still mean to.",
       );
