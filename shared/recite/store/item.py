@@ -10,7 +10,10 @@ from pynamodb.models import Model
 
 from recite.store.table import ABSENT, Check, Delete, Key, Put, Row, Table
 
-FORMAT = 2
+FORMAT = 3
+"""The latest that this release reads. A row gets it only if the release before would misread that row."""
+COMMON_FORMAT = 2
+"""That of every other row, so that a rollback still reads it."""
 
 
 class Integer(Attribute[int]):
@@ -78,7 +81,7 @@ class Item(Model):
 
     pk = UnicodeAttribute(hash_key=True)
     sk = UnicodeAttribute(range_key=True)
-    format = Integer(default=FORMAT)
+    format = Integer(default=COMMON_FORMAT)
     guard = OptionalInteger()
 
     @classmethod
