@@ -14,7 +14,7 @@ DEFAULT_ACCOUNT = "default"
 class Caller:
     """All stored memory is found through `account`, so that is where a key bound to one peer is stopped.
 
-    A use case admits such a key by going on with what `reaching` or `confined` returns. One that does neither is closed.
+    A use case admits such a key by going on with what `reaching` or `confined` returns. Any other is closed to it.
     """
 
     _account: str

@@ -28,6 +28,8 @@ class KeyItem(Item):
     account = UnicodeAttribute()
     agent = UnicodeAttribute()
     scopes = Json()
+    peer_id = OptionalText()
+    """The one peer that it reaches. Such a key has format 3: an earlier release would give it the whole account."""
     name = OptionalText()
     created_at = Integer()
     expires_at = OptionalInteger()

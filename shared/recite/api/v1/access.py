@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from recite.api.fields import only_when_set
 from recite.api.v1.basics import WORKSPACE, Time
 from recite.api.v1.camel import CamelReply
 from recite.domain.access import Caller, Scope
@@ -19,6 +20,8 @@ class AccessCredential(CamelReply):
     expires_at: Time | None
     account: str
     agent: str
+    peer_id: str | None = only_when_set()
+    """The one peer that the key reaches."""
 
 
 class AccessContext(CamelReply):
@@ -40,7 +43,8 @@ def access_of(caller: Caller) -> Access:
         name=caller.key_name or caller.agent,
         scopes=sorted(caller.scopes),
         expires_at=caller.expires_at,
-        account=caller.account,
+        account=caller.confined().account,
+        peer_id=caller.peer_id,
         agent=caller.agent,
     )
     return Access(credential=credential)

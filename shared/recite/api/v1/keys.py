@@ -27,6 +27,7 @@ class NewKey(Closed):
     account: Label
     agent: Name
     scopes: list[Scope] = Field(min_length=1, max_length=100)
+    peer_id: Label | None = Field(default=None, description="Binds the key to this peer. It then reaches no other.")
     name: Name | None = None
     expires_at: When | None = None
 
@@ -36,6 +37,7 @@ class ApiKey(BaseModel):
     account: str
     agent: str
     scopes: list[Scope]
+    peer_id: str | None
     name: str | None
     created_at: Time
     expires_at: Time | None

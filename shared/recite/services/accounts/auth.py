@@ -82,7 +82,7 @@ def _holder(runtime: Runtime, secret: str) -> Caller | None:
     if secret.startswith(SECRET_PREFIX) and (key := KeyItem.find(runtime.table, by_hash(hashed))):
         if key.has_expired(runtime.clock()):
             raise KeyExpired("This key has expired.")
-        return Caller(key.account, key.agent, frozenset(key.scopes), key.id, key.name, key.expires_at)
+        return Caller(key.account, key.agent, frozenset(key.scopes), key.id, key.name, key.expires_at, key.peer_id)
     agent = _fixed_keys(runtime.settings).get(hashed)
     return Caller(DEFAULT_ACCOUNT, agent, key_id=f"fixed:{agent}", key_name="MEM_API_KEYS") if agent else None
 

@@ -9,6 +9,7 @@ from recite.domain.errors import Invalid, NotFound
 from recite.services.runtime import Runtime
 from recite.services.settings import hash_secret
 from recite.store.contention import retry_on_conflict
+from recite.store.item import COMMON_FORMAT, FORMAT
 from recite.store.key_items import KeyItem, by_hash, by_id, listing
 from recite.store.table import FIRST, LAST, Delete, read_range
 
@@ -26,6 +27,8 @@ def issue(runtime: Runtime, _: Admin, wanted: NewKey) -> IssuedKey:
         account=wanted.account,
         agent=wanted.agent,
         scopes=list(dict.fromkeys(wanted.scopes)),
+        peer_id=wanted.peer_id,
+        format=COMMON_FORMAT if wanted.peer_id is None else FORMAT,
         name=wanted.name,
         created_at=now,
         expires_at=wanted.expires_at and to_ms(wanted.expires_at),
@@ -79,6 +82,7 @@ def _present(key: KeyItem, now: int) -> ApiKey:
         account=key.account,
         agent=key.agent,
         scopes=key.scopes,
+        peer_id=key.peer_id,
         name=key.name,
         created_at=key.created_at,
         expires_at=key.expires_at,
