@@ -1,6 +1,7 @@
 """Fixtures for all tests. Nothing here, or in a process started from here, can reach AWS."""
 
 import os
+import sys
 import threading
 import uuid
 from contextlib import closing
@@ -14,6 +15,7 @@ from recite.store.dynamo import DynamoTable
 from recite_local.provision import provision_tables
 from recite_local.sqlite_table import SqliteTable
 from recite_tooling.offline import offline_environment
+from tests.shortcuts import quick_moto, remembered_inference
 
 
 def pytest_addoption(parser):
@@ -32,6 +34,16 @@ def pytest_configure(config):
         from tests.e2e.on_stack import Selection
 
         config.pluginmanager.register(Selection())
+    else:
+        # Container images often forbid bytecode, and each process that a test starts would compile every library.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        sys.dont_write_bytecode = False
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _inference():
+    with remembered_inference():
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -46,7 +58,6 @@ def stack(tmp_path_factory):
 @pytest.fixture(scope="session")
 def _moto():
     from moto import mock_aws
-    from moto.dynamodb.models.dynamo_type import Item
     from moto.dynamodb.responses import DynamoHandler
 
     lock, call_action = threading.Lock(), DynamoHandler.call_action
@@ -56,9 +67,7 @@ def _moto():
         with lock:
             return call_action(self)
 
-    # moto copies the whole table for each action of a transaction. Recite only replaces rows, so they can be shared.
-    shared_rows = patch.object(Item, "__deepcopy__", lambda row, _: row, create=True)
-    with mock_aws(), patch.object(DynamoHandler, "call_action", one_at_a_time), shared_rows:
+    with mock_aws(), patch.object(DynamoHandler, "call_action", one_at_a_time), quick_moto():
         yield
 
 
