@@ -25,18 +25,25 @@ def keys() -> None:
 @keys.command()
 @click.argument("agent")
 @click.option("--account", default=DEFAULT_ACCOUNT, show_default=True, help="Its keys share their memory.")
+@click.option("--peer", help="The only peer that it reaches. All by default.")
 @click.option("--scope", "scopes", multiple=True, type=click.Choice(SCOPES), help="Repeatable. All by default.")
 @click.option("--name", help="What the key is for.")
 @click.option("--expires", metavar="TIME", help="A date, or RFC 3339. Never by default.")
 @json_option
 def issue(
-    agent: str, account: str, scopes: Sequence[str], name: str | None, expires: str | None, as_json: bool
+    agent: str,
+    account: str,
+    peer: str | None,
+    scopes: Sequence[str],
+    name: str | None,
+    expires: str | None,
+    as_json: bool,
 ) -> None:
     """Issue a key for AGENT, and print its secret once."""
     from recite_cli.api import Api
     from recite_cli.calls import given
 
-    body = given(account=account, agent=agent, scopes=scopes or SCOPES, name=name, expires_at=expires)
+    body = given(account=account, agent=agent, peer_id=peer, scopes=scopes or SCOPES, name=name, expires_at=expires)
     (print_json if as_json else _show_issued)(Api.from_env(ADMIN_KEY).call("POST", KEYS, expect="secret", json=body))
 
 
@@ -58,10 +65,14 @@ def list_(account: str | None, as_json: bool) -> None:
     if as_json:
         print_json(page | {"items": items})
     elif items:
-        rows = (
-            (key["id"], key["account"], key["agent"], _scopes(key), _expiry(key), key["name"] or "") for key in items
-        )
-        screen.table(["Id", "Account", "Agent", "Scopes", "Expires", "Name"], rows)
+        names = ["Id", "Account", "Agent", "Scopes", "Expires", "Name"]
+        rows = [
+            [key["id"], key["account"], key["agent"], _scopes(key), _expiry(key), key["name"] or ""] for key in items
+        ]
+        if any(key.get("peer_id") for key in items):
+            names.append("Peer")
+            rows = [[*row, key["peer_id"] or ""] for row, key in zip(rows, items, strict=True)]
+        screen.table(names, rows)
     else:
         screen.remark("No issued key matches. Those in MEM_API_KEYS are not listed.")
 
@@ -93,7 +104,8 @@ def revoke(key_id: str, as_json: bool) -> None:
 
 def _show_issued(key: Any) -> None:
     """Standard output gets only the secret, for `RECITE_API_KEY=$(recite keys issue ...)`."""
-    about = f"Key {key['id']} is for {key['agent']} in {key['account']}. Scopes: {_scopes(key)}."
+    bound = f", and reaches only the peer {key['peer_id']}" if key.get("peer_id") else ""
+    about = f"Key {key['id']} is for {key['agent']} in {key['account']}{bound}. Scopes: {_scopes(key)}."
     click.echo(printable(f"{about} Expires: {_expiry(key)}. Its secret is shown only now:"), err=True)
     click.echo(printable(key["secret"]))
 

@@ -6,10 +6,19 @@ from fastapi import Body
 
 from recite.api.fields import Label
 from recite.api.v1.basics import Page
-from recite.api.v1.labels import NewLabel, NewWorkspace, Peer, Session, Workspace
+from recite.api.v1.labels import (
+    NewLabel,
+    NewMetadata,
+    NewWorkspace,
+    Peer,
+    PeerListing,
+    Session,
+    SessionListing,
+    Workspace,
+)
 from recite.api.v1.messages import Erasure
 from recite.services.erasure import requests
-from recite.services.messages import labels
+from recite.services.messages import labels, sessions
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
 from recite.web.errors import V1Error
@@ -40,7 +49,9 @@ def create_peer(runtime: Here, caller: Keyed, body: NewLabel) -> Peer:
 
 
 @routes.post("/peers/list")
-def list_peers(runtime: Here, caller: Keyed, body: Paging) -> Page[Peer]:
+def list_peers(
+    runtime: Here, caller: Keyed, body: Annotated[PeerListing, Body(default_factory=PeerListing)]
+) -> Page[Peer]:
     """List peers by id."""
     return labels.list_peers(runtime, caller, body)
 
@@ -49,6 +60,12 @@ def list_peers(runtime: Here, caller: Keyed, body: Paging) -> Page[Peer]:
 def get_peer(runtime: Here, caller: Keyed, peer: Label) -> Peer:
     """Read a peer."""
     return labels.get_peer(runtime, caller, peer)
+
+
+@routes.patch("/peers/{peer}")
+def update_peer(runtime: Here, caller: Keyed, peer: Label, body: NewMetadata) -> Peer:
+    """Replace a peer's metadata."""
+    return labels.set_peer_metadata(runtime, caller, peer, body.metadata)
 
 
 @routes.delete("/peers/{peer}", status_code=202)
@@ -60,19 +77,21 @@ def erase_peer(runtime: Here, caller: Keyed, peer: Label) -> Erasure:
 @routes.post("/sessions")
 def create_session(runtime: Here, caller: Keyed, body: NewLabel) -> Session:
     """Get a session, or create it."""
-    return labels.create_session(runtime, caller, body)
+    return sessions.create_session(runtime, caller, body)
 
 
 @routes.post("/sessions/list")
-def list_sessions(runtime: Here, caller: Keyed, body: Paging) -> Page[Session]:
-    """List sessions by id."""
-    return labels.list_sessions(runtime, caller, body)
+def list_sessions(
+    runtime: Here, caller: Keyed, body: Annotated[SessionListing, Body(default_factory=SessionListing)]
+) -> Page[Session]:
+    """List sessions by id: all, or those of one peer."""
+    return sessions.list_sessions(runtime, caller, body)
 
 
 @routes.get("/sessions/{session}")
 def get_session(runtime: Here, caller: Keyed, session: Label) -> Session:
     """Read a session with its peers."""
-    return labels.get_session(runtime, caller, session)
+    return sessions.get_session(runtime, caller, session)
 
 
 @routes.delete("/sessions/{session}", status_code=202)

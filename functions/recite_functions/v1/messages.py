@@ -7,7 +7,8 @@ from fastapi import Body
 
 from recite.api.fields import Label
 from recite.api.v1.basics import Page
-from recite.api.v1.messages import Event, EventListing, ListedEvent, Message, NewMessages, QueueStatus, Receipt
+from recite.api.v1.messages import Erasure, Event, EventListing, ListedEvent, Message, NewMessages, QueueStatus, Receipt
+from recite.services.erasure import discarding
 from recite.services.messages import accept, events, review, transcript
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
@@ -50,6 +51,12 @@ def get_event(runtime: Here, caller: Keyed, id: UUID) -> Event:
     return events.get_event(runtime, caller, str(id))
 
 
+@routes.delete("/events/{id}", status_code=202)
+def discard_event(runtime: Here, caller: Keyed, id: UUID) -> Erasure:
+    """Discard a failed or quarantined event, and erase its text. Poll the erasure's event."""
+    return discarding.discard_event(runtime, caller, str(id))
+
+
 @routes.post("/events/{id}/messages/list")
 def list_event_messages(runtime: Here, caller: Keyed, id: UUID, body: Paging) -> Page[Message]:
     """List an event's messages. Until it has succeeded, this also takes `memory.write`."""
@@ -70,7 +77,7 @@ def release_event(runtime: Here, caller: Keyed, id: UUID) -> Event:
 
 @routes.get("/queue/status")
 def queue_status(runtime: Here, caller: Keyed) -> QueueStatus:
-    """Count the account's events by status."""
+    """Count the events that your key reaches, by status."""
     return events.queue_status(runtime, caller)
 
 

@@ -40,6 +40,10 @@ def check_name(name: str) -> str:
     return name
 
 
+def _starts_a_name(prefix: str) -> str:
+    return check_name(prefix) if prefix.strip(" ") else prefix[:MAX_NAME_BYTES]
+
+
 def _fits_a_path(label: str) -> str:
     if set(label) & set("/?#%") or label in (".", ".."):
         raise ValueError("must not hold / ? # or %, nor be . or .., because it is used in paths")
@@ -76,6 +80,7 @@ Text = Annotated[str, AfterValidator(_within_text_limit)]
 Content = Annotated[Text, AfterValidator(not_blank)]
 Name = Annotated[str, AfterValidator(check_name)]
 Label = Annotated[Name, AfterValidator(_fits_a_path)]
+Prefix = Annotated[str, AfterValidator(_starts_a_name)]
 Metadata = Annotated[dict[str, Any], AfterValidator(_within_metadata_limits)]
 StoredText = Annotated[str, AfterValidator(lambda text: _within_text_limit(text, MASKING_GROWTH * MAX_TEXT_BYTES))]
 StoredContent = Annotated[StoredText, AfterValidator(not_blank)]

@@ -45,6 +45,8 @@ class CoreChangeItem(Item):
     changed_at = Integer()
     written = Integer()
     deleted = BooleanAttribute(null=True)
+    actor = OptionalText()
+    """The id of the key that made the change."""
 
 
 def core_changes(namespace: Namespace, key: str) -> Key:

@@ -1,16 +1,17 @@
 """What a peer was told, as accepted. It is a namespace apart from the peer's memory, so writers never race workers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pynamodb.attributes import BooleanAttribute, UnicodeAttribute
 
 from recite.store.item import Integer, Item, Json, OptionalText
-from recite.store.keys import Namespace, account_partition
+from recite.store.keys import Namespace, account_partition, digest
 from recite.store.label_items import TurnItem, turn_key
-from recite.store.table import Key, Table
+from recite.store.table import Key, Table, read_prefix
 
 WRITE = "write#"
 MESSAGE = "message#"
+SEAT = "seat#"
 
 
 def inbox(account: str, peer: str) -> Namespace:
@@ -53,6 +54,10 @@ def find_writes(table: Table, namespace: Namespace, event_ids: Iterable[str]) ->
     return list(map(WriteItem.of, table.batch_get(keys).values())) if keys else []
 
 
+def all_writes(table: Table, namespace: Namespace) -> Iterator[WriteItem]:
+    return map(WriteItem.of, read_prefix(table, namespace.key(WRITE)))
+
+
 class MessageItem(Item):
     id = UnicodeAttribute()
     position = Integer()
@@ -67,6 +72,23 @@ class MessageItem(Item):
 
 def message_key(namespace: Namespace, event_id: str, position: int) -> Key:
     return namespace.key(f"{MESSAGE}{event_id}#{position:03d}")
+
+
+class SeatItem(Item):
+    """Leads from a peer to a session that it is in without a write. Otherwise its writes do that."""
+
+    peer_id = UnicodeAttribute()
+    session_id = UnicodeAttribute()
+
+
+def seat_key(namespace: Namespace, session: str) -> Key:
+    """`session` is the hash of its label."""
+    return namespace.key(SEAT + session)
+
+
+def seat(account: str, peer_id: str, session_id: str) -> SeatItem:
+    key = seat_key(inbox(account, digest(peer_id)), digest(session_id))
+    return SeatItem.at(key, peer_id=peer_id, session_id=session_id)
 
 
 class IdempotencyItem(Item):

@@ -17,6 +17,8 @@ class JobItem(Item):
     kind = UnicodeAttribute()
     target = UnicodeAttribute()
     """A hash of what the job works on. Jobs with one target run one at a time."""
+    peer = OptionalText()
+    """The hash of the label of the peer that the job belongs to, where that is not `target`."""
     params = Json(default=dict)
     status = UnicodeAttribute(default="queued")
     attempts = Integer(default=0)
@@ -34,6 +36,14 @@ class JobItem(Item):
     @property
     def unfinished(self) -> bool:
         return self.status in ("queued", "running")
+
+    @property
+    def peer_keys(self) -> list[Key]:
+        """Where `peer` finds the job until it has succeeded."""
+        return [peer_job_key(self.account, self.peer, self.id)] if self.peer else []
+
+    def belongs_to(self, peer: str) -> bool:
+        return peer in (self.target, self.peer)
 
 
 class JobPointer(Item):
@@ -61,6 +71,10 @@ def busy_key(account: str, target: str, job_id: str) -> Key:
 def failed_key(account: str, peer: str, job_id: str) -> Key:
     """Marks a failed write, with its date. It lies beside the peer's busy pointers, so that one query finds both."""
     return busy_key(account, peer, f"~{job_id}")
+
+
+def peer_job_key(account: str, peer: str, job_id: str) -> Key:
+    return Key(open_partition(account), f"peer#{peer}#{job_id}")
 
 
 def stuck_key(account: str, job_id: str) -> Key:

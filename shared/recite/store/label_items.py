@@ -4,7 +4,7 @@ from typing import Literal
 
 from pynamodb.attributes import BooleanAttribute, UnicodeAttribute
 
-from recite.store.item import Integer, Item, Json
+from recite.store.item import Integer, Item, Json, OptionalInteger, OptionalText
 from recite.store.keys import Namespace, account_partition, digest, ordered
 from recite.store.table import Key
 
@@ -18,6 +18,8 @@ _BEFORE_1970 = 10**14
 class LabelItem(Item):
     metadata = Json(default=dict)
     created_at = Integer()
+    creator = OptionalText()
+    """Of a session that a bound key made: the hash of its peer's label."""
 
 
 def label_key(account: str, kind: LabelKind, label: str) -> Key:
@@ -31,6 +33,11 @@ def transcript(account: str, session: str) -> Namespace:
 
 class MemberItem(Item):
     peer_id = UnicodeAttribute()
+    joined_at = OptionalInteger()
+    """Set if the peer came in by its own key. To that key the session began then, with `metadata`."""
+    metadata = Json(null=True)
+    erasure = OptionalText()
+    """The job that is erasing this peer's part of the session. Until it ends, the peer is neither in it nor let in."""
 
 
 def member_key(account: str, session_id: str, peer_id: str) -> Key:

@@ -17,7 +17,7 @@ def test_every_write_raises_the_version_and_all_but_the_first_enter_the_history(
         (3, "a", ""),
         (2, "a", "a"),
     ]
-    assert set(changes[0]) == {"id", "entity_name", "key", "old_value", "new_value", "changed_at", "version"}
+    assert set(changes[0]) == {"id", "entity_name", "key", "old_value", "new_value", "changed_at", "version", "actor"}
     assert changes[0]["id"] != changes[1]["id"]
     assert history(bob, "goal") == history(alice, "goa") == []
 

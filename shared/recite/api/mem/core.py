@@ -53,6 +53,8 @@ class CoreChange(BaseModel):
     changed_at: int
     version: int
     deleted: bool | None = only_when_set()
+    actor: str | None
+    """The id of the key that made the change."""
 
 
 class CoreHistory(BaseModel):

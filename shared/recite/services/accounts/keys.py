@@ -8,6 +8,7 @@ from recite.domain.access import Admin
 from recite.domain.errors import Invalid, NotFound
 from recite.services.runtime import Runtime
 from recite.services.settings import hash_secret
+from recite.store.account_items import enrol
 from recite.store.contention import retry_on_conflict
 from recite.store.item import COMMON_FORMAT, FORMAT
 from recite.store.key_items import KeyItem, by_hash, by_id, listing
@@ -33,7 +34,7 @@ def issue(runtime: Runtime, _: Admin, wanted: NewKey) -> IssuedKey:
         created_at=now,
         expires_at=wanted.expires_at and to_ms(wanted.expires_at),
     )
-    runtime.table.transact(key.save_all())
+    runtime.table.transact([*key.save_all(), *enrol(runtime.table, key.account)])
     return IssuedKey(**dict(_present(key, now)), secret=secret)
 
 
@@ -56,7 +57,8 @@ def rotate(runtime: Runtime, _: Admin, key_id: str) -> IssuedKey:
 
 @retry_on_conflict
 def revoke(runtime: Runtime, _: Admin, key_id: str) -> RevokedKey:
-    runtime.table.transact(_find(runtime, key_id).delete_all())
+    key = _find(runtime, key_id)
+    runtime.table.transact([*key.delete_all(), *enrol(runtime.table, key.account)])
     return RevokedKey(id=key_id)
 
 

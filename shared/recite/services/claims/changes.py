@@ -9,7 +9,7 @@ from recite.domain.access import Caller
 from recite.domain.clock import is_in_future
 from recite.domain.errors import RevisionConflict
 from recite.services.claims.correcting import correct
-from recite.services.claims.reading import history_of, peer_of, read_claim, require_claim
+from recite.services.claims.reading import history_of, home_of, read_claim, require_claim
 from recite.services.claims.retiring import retire, withdraw, withdraw_twins
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.models import Models
@@ -86,8 +86,9 @@ def approve_claim(runtime: Runtime, caller: Caller, claim_id: str, asked: Approv
         return ledger.record(claim, "UPDATE", reason="Approved.", request=request)
 
     entry = _guarded(runtime, caller, claim_id, asked, apply)
-    peer = peer_of(runtime, caller, claim_id)
-    return read_memory(runtime, caller.account, peer, lambda memory: _as_approved(memory, claim_id, entry))
+    return read_memory(
+        runtime, *home_of(runtime, caller, claim_id), lambda memory: _as_approved(memory, claim_id, entry)
+    )
 
 
 def _as_approved(memory: Memory, claim_id: str, entry: HistoryItem | None) -> Claim:
@@ -126,7 +127,7 @@ def _guarded(runtime: Runtime, caller: Caller, claim_id: str, asked: Approval, a
             ledger.settle()
         return entry
 
-    return write_memory(runtime, caller.account, peer_of(runtime, caller, claim_id), decide)
+    return write_memory(runtime, *home_of(runtime, caller, claim_id), decide)
 
 
 def _reason(asked: Withdrawal) -> str | None:

@@ -22,6 +22,7 @@ NO_SUCH_CLAIM = "There is no such claim."
 
 def list_claims(runtime: Runtime, caller: Caller, asked: ClaimListing) -> Page[Claim]:
     caller.require("memory.read")
+    caller = caller.reaching(asked.peer_id)
     states = [asked.state] if isinstance(asked.state, str) else asked.state
     scope = Scope.of(asked.session_id, asked.agent_id)
 
@@ -34,6 +35,7 @@ def list_claims(runtime: Runtime, caller: Caller, asked: ClaimListing) -> Page[C
 
 def query_claims(runtime: Runtime, caller: Caller, asked: ClaimQuery) -> Page[Claim]:
     caller.require("memory.read")
+    caller = caller.reaching(asked.peer_id)
     scope, query = Scope.of(asked.session_id, asked.agent_id), Query(asked.query, runtime.embed_query(asked.query))
 
     def look(memory: Memory) -> Page[Claim]:
@@ -51,6 +53,7 @@ def query_claims(runtime: Runtime, caller: Caller, asked: ClaimQuery) -> Page[Cl
 
 def representation(runtime: Runtime, caller: Caller, peer_id: str) -> Representation:
     caller.require("memory.read")
+    caller = caller.reaching(peer_id)
 
     def look(memory: Memory) -> Representation:
         served = served_claims(memory, _latest_first(memory.view, ["current"]), Scope())
@@ -63,8 +66,7 @@ def representation(runtime: Runtime, caller: Caller, peer_id: str) -> Representa
 
 def get_claim(runtime: Runtime, caller: Caller, claim_id: str) -> Claim:
     caller.require("memory.read")
-    peer = peer_of(runtime, caller, claim_id)
-    return read_memory(runtime, caller.account, peer, lambda memory: read_claim(memory, claim_id))
+    return read_memory(runtime, *home_of(runtime, caller, claim_id), lambda memory: read_claim(memory, claim_id))
 
 
 def claim_history(runtime: Runtime, caller: Caller, claim_id: str) -> list[History]:
@@ -77,14 +79,16 @@ def claim_history(runtime: Runtime, caller: Caller, claim_id: str) -> list[Histo
             raise TooLarge("This claim's history is over the 6 MB that one reply can hold.")
         return history
 
-    return read_memory(runtime, caller.account, peer_of(runtime, caller, claim_id), look)
+    return read_memory(runtime, *home_of(runtime, caller, claim_id), look)
 
 
-def peer_of(runtime: Runtime, caller: Caller, claim_id: str) -> str:
-    pointer = ClaimPointer.find(runtime.table, claim_pointer_key(caller.account, claim_id))
-    if pointer is None:
+def home_of(runtime: Runtime, caller: Caller, claim_id: str) -> tuple[str, str]:
+    """The account, and the hash of the peer's label, of a claim that the caller reaches."""
+    account = caller.confined().account
+    pointer = ClaimPointer.find(runtime.table, claim_pointer_key(account, claim_id))
+    if pointer is None or (caller.peer_id and pointer.peer != digest(caller.peer_id)):
         raise NotFound(NO_SUCH_CLAIM)
-    return pointer.peer
+    return account, pointer.peer
 
 
 def require_claim(memory: Memory, claim_id: str) -> None:

@@ -1,7 +1,6 @@
 """Events are jobs as /v1 shows them."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from recite.api.v1.messages import Event, QueueStatus
 from recite.domain.access import Caller
@@ -12,8 +11,10 @@ from recite.services.runtime import Runtime
 from recite.services.sources.records import find_source
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import total
-from recite.store.job_items import JobItem, JobPointer, job_key, open_partition
+from recite.store.inbox_items import all_writes, inbox
+from recite.store.job_items import JobItem, JobPointer, busy_key, job_key, open_partition, peer_job_key
 from recite.store.journal import settled_head
+from recite.store.keys import digest
 from recite.store.memory_items import memory
 from recite.store.table import Key, read_prefix
 
@@ -45,20 +46,26 @@ def start_reindex(runtime: Runtime, caller: Caller) -> Event:
 
 def queue_status(runtime: Runtime, caller: Caller) -> QueueStatus:
     caller.require("memory.read")
-    counts = Counter(job.status for job in open_jobs(runtime, caller.account))
-    # Counted last, so a job that finishes meanwhile is not missed.
-    counts["succeeded"] = total(runtime.table, caller.account, "succeeded")
+    if caller.peer_id:
+        jobs, written = _of_peer(runtime, caller.confined().account, digest(caller.peer_id))
+        counts = Counter(job.status for job in jobs)
+        counts["succeeded"] = len(written - {job.id for job in jobs if job.status != "succeeded"})
+    else:
+        counts = Counter(job.status for job in open_jobs(runtime, caller))
+        # Counted last, so a job that finishes meanwhile is not missed.
+        counts["succeeded"] = total(runtime.table, caller.account, "succeeded")
     return QueueStatus(**counts)
 
 
-def open_jobs(runtime: Runtime, account: str) -> Iterator[JobItem]:
-    pointers = map(JobPointer.of, read_prefix(runtime.table, Key(open_partition(account), "")))
-    return map(JobItem.of, runtime.table.batch_get(list({job_key(account, each.job_id) for each in pointers})).values())
+def open_jobs(runtime: Runtime, caller: Caller) -> list[JobItem]:
+    if caller.peer_id:
+        return _of_peer(runtime, caller.confined().account, digest(caller.peer_id))[0]
+    return _load(runtime, caller.account, _pointed_at(runtime, Key(open_partition(caller.account), "")))
 
 
 def require_job(runtime: Runtime, caller: Caller, job_id: str) -> JobItem:
-    job = find_job(runtime, caller.account, job_id)
-    if job is None:
+    job = find_job(runtime, caller.confined().account, job_id)
+    if job is None or (caller.peer_id and not job.belongs_to(digest(caller.peer_id))):
         raise NotFound("There is no such event.")
     return job
 
@@ -66,6 +73,24 @@ def require_job(runtime: Runtime, caller: Caller, job_id: str) -> JobItem:
 def present_event(job: JobItem) -> Event:
     claim_ids = job.result.get("claim_ids", [])
     return Event(event_id=job.id, claim_ids=claim_ids, done=job.result.get("done"), error=job.failure, **job.fields)
+
+
+def _of_peer(runtime: Runtime, account: str, peer: str) -> tuple[list[JobItem], set[str]]:
+    """A peer's open jobs, and the ids of all its writes. No other peer's rows are read."""
+    # Writes are read first, so one that arrives meanwhile is not taken to have succeeded.
+    writes = [write for write in all_writes(runtime.table, inbox(account, peer)) if not write.awaits_event]
+    job_ids = _pointed_at(runtime, busy_key(account, peer, "")) | _pointed_at(runtime, peer_job_key(account, peer, ""))
+    # Format 1 did not mark a failed write.
+    job_ids |= {write.event_id for write in writes if write.quarantine or write.format == 1}
+    return _load(runtime, account, job_ids), {write.event_id for write in writes}
+
+
+def _pointed_at(runtime: Runtime, prefix: Key) -> set[str]:
+    return {JobPointer.of(row).job_id for row in read_prefix(runtime.table, prefix)}
+
+
+def _load(runtime: Runtime, account: str, job_ids: set[str]) -> list[JobItem]:
+    return list(map(JobItem.of, runtime.table.batch_get([job_key(account, each) for each in job_ids]).values()))
 
 
 @retry_on_conflict

@@ -1,11 +1,11 @@
-"""Workspaces, peers and sessions. Creating one is get-or-create."""
+"""Workspaces and peers, and the labels that stand for them and for sessions. Creating one is get-or-create."""
 
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from recite.api.v1.basics import WORKSPACE, Page, Paged, page_of
-from recite.api.v1.labels import NewLabel, Peer, Session, Workspace
+from recite.api.v1.labels import NewLabel, Peer, PeerListing, Workspace
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, UnsupportedWorkspace
 from recite.services.messages.masking import mask_metadata
@@ -14,9 +14,9 @@ from recite.store.clearing import while_open
 from recite.store.contention import retry_on_conflict
 from recite.store.counters import add_to, total
 from recite.store.directory import register
-from recite.store.keys import digest
+from recite.store.keys import account_partition, digest
 from recite.store.label_items import MEMBER, LabelItem, LabelKind, MemberItem, label_key, member_key, transcript
-from recite.store.table import Action, Erasing, read_prefix
+from recite.store.table import FIRST, LAST, Action, Erasing, read_prefix, read_range
 
 
 def require_workspace(workspace: str) -> None:
@@ -37,49 +37,66 @@ def list_workspaces(runtime: Runtime, caller: Caller, asked: Paged) -> Page[Work
 
 def create_peer(runtime: Runtime, caller: Caller, new: NewLabel) -> Peer:
     caller.require("memory.write")
-    return _peer(get_or_create(runtime, caller.account, "peers", new.id, new.metadata))
+    return _peer(get_or_create(runtime, caller.reaching(new.id).account, "peers", new.id, new.metadata))
 
 
 def get_peer(runtime: Runtime, caller: Caller, peer_id: str) -> Peer:
     caller.require("memory.read")
-    return _peer(require_label(runtime, caller.account, "peers", peer_id))
+    return _peer(require_label(runtime, caller.reaching(peer_id).account, "peers", peer_id))
 
 
-def list_peers(runtime: Runtime, caller: Caller, asked: Paged) -> Page[Peer]:
-    caller.require("memory.read")
-    peers = map(_peer, _listed(runtime, caller, "peers", asked))
-    return page_of(peers, total(runtime.table, caller.account, "peers"), asked)
-
-
-def create_session(runtime: Runtime, caller: Caller, new: NewLabel) -> Session:
+@retry_on_conflict
+def set_peer_metadata(runtime: Runtime, caller: Caller, peer_id: str, metadata: dict[str, Any]) -> Peer:
     caller.require("memory.write")
-    return _session(runtime, caller, get_or_create(runtime, caller.account, "sessions", new.id, new.metadata))
+    label = require_label(runtime, caller.reaching(peer_id).account, "peers", peer_id)
+    label.metadata = mask_metadata(metadata)
+    runtime.table.transact([label.put_if_unchanged()])
+    return _peer(label)
 
 
-def get_session(runtime: Runtime, caller: Caller, session_id: str) -> Session:
+def list_peers(runtime: Runtime, caller: Caller, asked: PeerListing) -> Page[Peer]:
     caller.require("memory.read")
-    return _session(runtime, caller, require_label(runtime, caller.account, "sessions", session_id))
+    if caller.peer_id:
+        own = runtime.table.get(label_key(caller.confined().account, "peers", caller.peer_id))
+        rows = [own] if own and caller.peer_id.startswith(asked.prefix) else []
+    elif asked.prefix:
+        rows = list(read_prefix(runtime.table, label_key(caller.account, "peers", asked.prefix)))
+    else:
+        labels, count = page_of_labels(runtime, caller.account, "peers", asked)
+        return page_of(map(_peer, labels), count, asked)
+    return page_of((_peer(LabelItem.of(row)) for row in rows[asked.start : asked.end]), len(rows), asked)
 
 
-def list_sessions(runtime: Runtime, caller: Caller, asked: Paged) -> Page[Session]:
-    caller.require("memory.read")
-    sessions = (_session(runtime, caller, label) for label in _listed(runtime, caller, "sessions", asked))
-    return page_of(sessions, total(runtime.table, caller.account, "sessions"), asked)
+def page_of_labels(runtime: Runtime, account: str, kind: LabelKind, asked: Paged) -> tuple[list[LabelItem], int]:
+    """With the count of all. A numbered page is found only by reading up to it, so that starts at the nearer end."""
+    count = total(runtime.table, account, kind)
+    backwards = asked.start > max(count - asked.end, 0)
+    start, end = (max(count - asked.end, 0), max(count - asked.start, 0)) if backwards else (asked.start, asked.end)
+    rows = read_range(runtime.table, account_partition(account, kind), FIRST, LAST, reverse=backwards, page_size=end)
+    labels = [LabelItem.of(row) for row in islice(rows, start, end)]
+    return labels[::-1] if backwards else labels, count
 
 
 def peers_in(runtime: Runtime, account: str, session_id: str) -> Iterator[str]:
     members = read_prefix(runtime.table, transcript(account, digest(session_id)).key(MEMBER))
-    return (MemberItem.of(row).peer_id for row in members)
+    return (member.peer_id for member in map(MemberItem.of, members) if not member.erasure)
 
 
-def labels_for_write(runtime: Runtime, account: str, peer_id: str, session_id: str) -> list[Action]:
-    """The actions that create whichever of a write's labels are missing."""
+def labels_for_write(
+    runtime: Runtime, account: str, peer_id: str, session_id: str, *, joining: dict[str, Any] | None = None
+) -> list[Action]:
+    """The actions that create whichever of a write's labels are missing.
+
+    `joining` is given for a key that is bound to the peer: the metadata with which it enters the session.
+    """
     member = MemberItem.at(member_key(account, session_id, peer_id), peer_id=peer_id)
+    if joining is not None:
+        member.joined_at, member.metadata = runtime.clock(), joining
     wanted: dict[LabelKind, str] = {"peers": peer_id, "sessions": session_id}
     open_session = while_open(transcript(account, digest(session_id)))
     labels = (label_key(account, *label) for label in wanted.items())
     found = runtime.table.batch_get([member.address, open_session.key, *labels])
-    if open_session.key in found:
+    if open_session.key in found or (member.address in found and MemberItem.of(found[member.address]).erasure):
         raise Erasing
     actions: list[Action] = [open_session]
     if member.address not in found:
@@ -87,6 +104,8 @@ def labels_for_write(runtime: Runtime, account: str, peer_id: str, session_id: s
     for kind, label in wanted.items():
         if label_key(account, kind, label) not in found:
             item = LabelItem.at(label_key(account, kind, label), created_at=runtime.clock())
+            if kind == "sessions" and joining is not None:
+                item.creator, item.metadata = digest(peer_id), joining
             actions += [item.put_if_unchanged(), add_to(runtime.table, account, kind)]
     return actions
 
@@ -108,19 +127,10 @@ def get_or_create(runtime: Runtime, account: str, kind: LabelKind, label: str, m
     return item
 
 
-def _listed(runtime: Runtime, caller: Caller, kind: LabelKind, asked: Paged) -> Iterator[LabelItem]:
-    rows = read_prefix(runtime.table, label_key(caller.account, kind, ""))
-    return map(LabelItem.of, islice(rows, asked.start, asked.end))
-
-
 def _workspace(runtime: Runtime, caller: Caller) -> Workspace:
-    label = get_or_create(runtime, caller.account, "workspaces", WORKSPACE, {})
+    label = get_or_create(runtime, caller.confined().account, "workspaces", WORKSPACE, {})
     return Workspace(id=WORKSPACE, created_at=label.created_at)
 
 
 def _peer(label: LabelItem) -> Peer:
     return Peer(id=label.sk, metadata=label.metadata, created_at=label.created_at)
-
-
-def _session(runtime: Runtime, caller: Caller, label: LabelItem) -> Session:
-    return Session(**dict(_peer(label)), peer_ids=sorted(peers_in(runtime, caller.account, label.sk)))

@@ -21,7 +21,7 @@ NO_MESSAGE = "This peer has no such message."
 def list_events(runtime: Runtime, caller: Caller, asked: EventListing) -> Page[ListedEvent]:
     caller.require("memory.read")
     wanted = [asked.status] if isinstance(asked.status, str) else asked.status
-    jobs = [job for job in open_jobs(runtime, caller.account) if job.status in wanted]
+    jobs = [job for job in open_jobs(runtime, caller) if job.status in wanted]
     jobs.sort(key=lambda job: (job.created_at, job.id), reverse=True)
     shown = jobs[asked.start : asked.end]
     rows = runtime.table.batch_get([write_key(inbox(job.account, job.target), job.id) for job in shown])
@@ -44,6 +44,7 @@ def list_event_messages(runtime: Runtime, caller: Caller, event_id: str, asked: 
 
 def get_message(runtime: Runtime, caller: Caller, peer_id: str, message_id: str) -> Message:
     caller.require("memory.read")
+    caller = caller.reaching(peer_id)
     require_label(runtime, caller.account, "peers", peer_id)
     derived = memory(caller.account, digest(peer_id))
     settled_head(runtime.table, derived)

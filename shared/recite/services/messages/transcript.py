@@ -6,7 +6,7 @@ from itertools import islice
 from recite.api.v1.basics import Page, Paged, page_of
 from recite.api.v1.messages import Message
 from recite.domain.access import Caller
-from recite.services.messages.labels import require_label
+from recite.services.messages.sessions import require_session
 from recite.services.runtime import Runtime
 from recite.store.inbox_items import MessageItem, WriteItem, inbox, message_key, write_key
 from recite.store.job_items import JobItem, JobPointer, failed_key
@@ -19,9 +19,10 @@ MESSAGES_A_READ = 100
 
 def list_messages(runtime: Runtime, caller: Caller, session_id: str, asked: Paged) -> Page[Message]:
     caller.require("memory.read")
-    require_label(runtime, caller.account, "sessions", session_id)
+    require_session(runtime, caller, session_id)
+    caller, own = caller.confined(), caller.peer_id and digest(caller.peer_id)
     rows = read_prefix(runtime.table, transcript(caller.account, digest(session_id)).key(TURN))
-    turns = [turn for turn in map(TurnItem.of, rows) if not turn.hidden]
+    turns = [turn for turn in map(TurnItem.of, rows) if not turn.hidden and own in (None, turn.peer)]
     places = ((turn, position) for turn in turns for position in range(turn.size))
     keys = [
         message_key(inbox(caller.account, turn.peer), turn.event_id, position)

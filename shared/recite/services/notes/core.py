@@ -59,7 +59,7 @@ def set_core(runtime: Runtime, caller: Caller, key: str, value: str, if_match: i
         item.created_at = item.updated_at
         alongside: Action = register(namespace)
     else:
-        alongside = _change(runtime, namespace, item, value).put()
+        alongside = _change(runtime, caller, item, value).put()
     item.value = value
     runtime.table.transact([item.put_if_unchanged(), alongside, is_open])
     return _present(caller, item)
@@ -68,7 +68,7 @@ def set_core(runtime: Runtime, caller: Caller, key: str, value: str, if_match: i
 def delete_core(runtime: Runtime, caller: Caller, key: str, if_match: int | str | None, purge: bool) -> DeletedCore:
     caller.require("memory.write")
     namespace = _namespace(caller)
-    written = _clear(runtime, namespace, key, if_match, purge)
+    written = _clear(runtime, caller, key, if_match, purge)
     if purge:
         # The emptied row goes last, so a purge that is cut short can be repeated.
         changes = _changes(runtime.table, namespace, key, written)
@@ -94,13 +94,13 @@ def core_history(runtime: Runtime, caller: Caller, key: str, limit: int, cursor:
 
 
 @retry_on_conflict
-def _clear(runtime: Runtime, namespace: Namespace, key: str, if_match: int | str | None, purge: bool) -> int:
-    item = _load(runtime.table, namespace, key)
+def _clear(runtime: Runtime, caller: Caller, key: str, if_match: int | str | None, purge: bool) -> int:
+    item = _load(runtime.table, _namespace(caller), key)
     if item.guard is None or (item.value is None and not purge):
         raise NotFound("Core memory key not found")
     _require_match(if_match, item)
     _advance(item, 0, runtime.clock())
-    history = [] if purge else [_change(runtime, namespace, item, None).put()]
+    history = [] if purge else [_change(runtime, caller, item, None).put()]
     item.value = None
     runtime.table.transact([item.put_if_unchanged(), *history])
     return item.written
@@ -117,10 +117,10 @@ def _advance(item: CoreItem, version: int, now: int) -> None:
     item.version, item.updated_at, item.written = version, max(now, item.updated_at), next_written(now, item.written)
 
 
-def _change(runtime: Runtime, namespace: Namespace, item: CoreItem, new_value: str | None) -> CoreChangeItem:
+def _change(runtime: Runtime, caller: Caller, item: CoreItem, new_value: str | None) -> CoreChangeItem:
     """`item` has been advanced, and still holds its old value. No new value means a deletion."""
     return CoreChangeItem.at(
-        core_change_key(namespace, item.key, item.written),
+        core_change_key(_namespace(caller), item.key, item.written),
         id=runtime.change_ids.next(),
         key=item.key,
         old_value=item.value,
@@ -129,6 +129,7 @@ def _change(runtime: Runtime, namespace: Namespace, item: CoreItem, new_value: s
         changed_at=item.updated_at,
         written=item.written,
         deleted=new_value is None or None,
+        actor=caller.key_id,
     )
 
 
