@@ -6,9 +6,10 @@ from uuid import UUID
 from fastapi import Query
 
 from recite.api.fields import Label
+from recite.api.v1.accounts import Account, AccountPage, AccountSettings
 from recite.api.v1.keys import IssuedKey, KeyPage, NewKey, RevokedKey
 from recite.api.v1.messages import Erasure, Event
-from recite.services.accounts import keys
+from recite.services.accounts import accounts, keys
 from recite.services.erasure import requests
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Operator
@@ -45,6 +46,20 @@ def rotate_key(runtime: Here, admin: Operator, key_id: str) -> IssuedKey:
 def revoke_key(runtime: Here, admin: Operator, key_id: str) -> RevokedKey:
     """Revoke a key. Its account's memory stays."""
     return keys.revoke(runtime, admin, key_id)
+
+
+@app.get("/admin/accounts")
+def list_accounts(
+    runtime: Here, admin: Operator, limit: Annotated[int, Query(ge=1, le=200)] = 100, cursor: str | None = None
+) -> AccountPage:
+    """List the accounts by name, each with its retention."""
+    return accounts.list_accounts(runtime, admin, limit, cursor)
+
+
+@app.put("/admin/accounts/{account}")
+def change_account(runtime: Here, admin: Operator, account: Label, body: AccountSettings) -> Account:
+    """Set or remove an account's retention. It also applies to what is already stored."""
+    return accounts.change_account(runtime, admin, account, body)
 
 
 @app.delete("/admin/accounts/{account}", status_code=202)

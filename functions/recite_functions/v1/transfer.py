@@ -1,5 +1,6 @@
 """Export and import."""
 
+from recite.api.fields import Label
 from recite.api.transfer.records import ExportPage, ImportBatch, Imported
 from recite.services.transfer.exporting import export_page
 from recite.services.transfer.importing import import_batch
@@ -11,9 +12,9 @@ app = create_app("transfer", V1Error)
 
 
 @app.get("/v1/export", response_model_exclude_none=True)
-def export_records(runtime: Here, caller: Keyed, cursor: str | None = None) -> ExportPage:
-    """One page of all that the key can read. The last has no `next_cursor`."""
-    return export_page(runtime, caller, cursor)
+def export_records(runtime: Here, caller: Keyed, cursor: str | None = None, peer_id: Label | None = None) -> ExportPage:
+    """One page of all that the key can read, or of one peer. The last has no `next_cursor`."""
+    return export_page(runtime, caller, cursor, peer_id)
 
 
 @app.post("/v1/import")

@@ -20,6 +20,8 @@ Count = Annotated[int, Field(ge=0, lt=2**31)]
 Order = Annotated[int, Field(gt=0, lt=END_OF_TIME // 2)]
 """When something was written, in microseconds. It orders lists, whatever dates their items were given."""
 Uuid = Annotated[str, Field(pattern=r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")]
+Actor = Annotated[str, Field(min_length=1, max_length=300, pattern=r"^[^\x00-\x1f\x7f]*$")]
+"""The id of the key that made a change."""
 
 
 class Strict(BaseModel):

@@ -8,7 +8,7 @@ from recite.api.fields import Content, Label, Metadata, Name, Text
 from recite.api.mem.core import CoreKey
 from recite.api.mem.notes import Importance, NoteType, Relationship
 from recite.api.mem.pools import MAX_MEMBERS
-from recite.api.transfer.basics import Count, Order, Since1970, Strict
+from recite.api.transfer.basics import Actor, Count, Order, Since1970, Strict
 
 NoteName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")]
 """Stands for a note in every deployment, whatever number each gives it."""
@@ -88,3 +88,4 @@ class CoreChangeRecord(Strict):
     changed_at: Since1970
     written: Order
     deleted: bool | None = None
+    actor: Actor | None = None

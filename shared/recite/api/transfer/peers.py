@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from recite.api.fields import MASKING_GROWTH, MAX_TEXT_BYTES, Label, Name, StoredContent, StoredMetadata, StoredText
-from recite.api.transfer.basics import AnyDate, BadRecord, Count, Moment, Order, Strict, Uuid
+from recite.api.transfer.basics import Actor, AnyDate, BadRecord, Count, Moment, Order, Strict, Uuid
 from recite.api.v1.claims import MAX_REASON_CHARACTERS, State
 from recite.api.v1.messages import Role
 from recite.domain.mentions import Verdict
@@ -186,6 +186,7 @@ class ClaimChangeRecord(Strict):
     created_at: Moment
     deterministic: bool = True
     reason: Annotated[str, Field(max_length=MASKING_GROWTH * MAX_REASON_CHARACTERS)] | None = None
+    actor: Actor | None = None
 
     @model_validator(mode="after")
     def _says_whose_words_it_quotes(self) -> Self:

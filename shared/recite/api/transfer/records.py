@@ -20,7 +20,7 @@ from recite.api.transfer.peers import (
 )
 from recite.api.transfer.sources import SourceRecord, SourceTextRecord
 
-VERSION = 2
+VERSION = 3
 MAX_RECORDS_A_CALL = 500
 
 MemRecord = PoolRecord | NoteRecord | LinkRecord | CoreRecord | CoreChangeRecord
@@ -50,7 +50,7 @@ class ExportPage(BaseModel):
 
 
 class ImportBatch(Strict):
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     agent: Name | None = None
     """Whose export it is. What this agent wrote becomes the key's."""
     records: list[Annotated[Record, BeforeValidator(lambda record: few_enough(record))]] = Field(

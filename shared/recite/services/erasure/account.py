@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from recite.services.accounts.accounts import unlist_account
 from recite.services.accounts.keys import revoke_some
 from recite.services.erasure.leftovers import remove_leftovers
 from recite.services.jobs.removal import erase_some
@@ -25,7 +26,11 @@ def _erase_next(runtime: Runtime, job: JobItem) -> bool:
 
     Keys go first and then jobs, which stops everything that could write: a job commits only while its row exists.
     """
-    if revoke_some(runtime, job.account) or _empty(runtime, job, "jobs"):
+    if revoke_some(runtime, job.account):
+        return True
+    # Its retention could start further jobs.
+    unlist_account(runtime, job.account)
+    if _empty(runtime, job, "jobs"):
         return True
     if found := next_namespace(runtime.table, job.account):
         close(runtime.table, found[1])

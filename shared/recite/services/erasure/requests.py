@@ -14,11 +14,13 @@ from recite.store.clearing import closing
 from recite.store.contention import retry_on_conflict
 from recite.store.core_items import agent_core
 from recite.store.counters import add_to
+from recite.store.directory import register
 from recite.store.inbox_items import inbox
 from recite.store.item import Item
 from recite.store.job_items import JobItem
+from recite.store.journal import settled_head
 from recite.store.keys import Namespace, digest
-from recite.store.label_items import LabelKind, transcript
+from recite.store.label_items import LabelKind, MemberItem, member_key, transcript
 from recite.store.memory_items import memory
 from recite.store.note_items import agent_notes
 from recite.store.source_items import listed_job_key
@@ -27,13 +29,15 @@ from recite.store.table import Action
 
 def erase_peer(runtime: Runtime, caller: Caller, peer_id: str) -> Erasure:
     caller.require("memory.write")
-    account, peer = caller.account, digest(peer_id)
+    account, peer = caller.reaching(peer_id).account, digest(peer_id)
     closed = [inbox(account, peer), memory(account, peer)]
     return _start(runtime, new_job(runtime, account, "erase_peer", peer), closed, ("peers", peer_id))
 
 
 def erase_session(runtime: Runtime, caller: Caller, session_id: str) -> Erasure:
     caller.require("memory.write")
+    if caller.peer_id is not None:
+        return _erase_part(runtime, caller.confined().account, session_id, caller.peer_id)
     account, session = caller.account, digest(session_id)
     job = new_job(runtime, account, "erase_session", f"session-{session}", session=session)
     return _start(runtime, job, [transcript(account, session)], ("sessions", session_id))
@@ -93,6 +97,22 @@ def _start(
     for namespace in closed:
         actions += closing(runtime.table, namespace)
     runtime.table.transact([*actions, *enqueue(runtime, job)])
+    send_wakeup(runtime, job)
+    return Erasure(event_id=job.id, status="queued")
+
+
+@retry_on_conflict
+def _erase_part(runtime: Runtime, account: str, session_id: str, peer_id: str) -> Erasure:
+    table, said = runtime.table, inbox(account, digest(peer_id))
+    head = settled_head(table, said)
+    member = MemberItem.find(table, member_key(account, session_id, peer_id))
+    if member is None or member.erasure or head.erasing:
+        raise NotFound("There is no such session.")
+    require_label(runtime, account, "sessions", session_id)
+    job = new_job(runtime, account, "erase_part", said.label, session=digest(session_id), label=session_id)
+    member.erasure = job.id
+    # Moving the head makes a write that is under way look at the member again.
+    table.transact([member.put_if_unchanged(), head.put_if_unchanged(), register(said), *enqueue(runtime, job)])
     send_wakeup(runtime, job)
     return Erasure(event_id=job.id, status="queued")
 

@@ -1,20 +1,31 @@
-"""Wakes the jobs that a lost message left behind, and removes unwanted uploads."""
+"""Wakes the jobs that a lost message left behind and the retentions that are due, and removes unwanted uploads."""
 
 from recite.services.jobs.states import wakeup
 from recite.services.jobs.uploads import remove_unwanted_uploads
 from recite.services.runtime import Runtime
 from recite.services.telemetry import log_oldest_job
+from recite.store.account_items import VISITS
 from recite.store.job_items import PENDING_SHARDS, JobPointer, pending_partition
-from recite.store.table import FIRST, LAST, read_range
+from recite.store.keys import ordered
+from recite.store.queue import Wakeup
+from recite.store.table import FIRST, LAST, key_of, read_range
 
 OVERDUE_MS = 120_000
+RETENTION = "retention"
+"""In a wakeup, in place of a job's id. An earlier release finds no such job, and drops the message."""
 
 
 def sweep(runtime: Runtime, older_than_ms: int = OVERDUE_MS) -> int:
     """Returns how many jobs it woke."""
     woken = wake_jobs(runtime, older_than_ms)
+    for visit in map(key_of, read_range(runtime.table, VISITS, FIRST, ordered(runtime.clock()) + LAST)):
+        runtime.queue.send(visit_wakeup(visit.sk.partition("#")[2]))
     remove_unwanted_uploads(runtime)
     return woken
+
+
+def visit_wakeup(account: str) -> Wakeup:
+    return wakeup(account, RETENTION, RETENTION)
 
 
 def wake_jobs(runtime: Runtime, older_than_ms: int) -> int:

@@ -28,10 +28,10 @@ from recite.store.inbox_items import MESSAGE, WRITE, MessageItem, WriteItem, inb
 from recite.store.job_items import JobItem, job_key
 from recite.store.journal import settled_head
 from recite.store.keys import Namespace, digest
-from recite.store.label_items import LabelItem, label_key
+from recite.store.label_items import MEMBER, LabelItem, label_key, transcript
 from recite.store.log import read_head
 from recite.store.memory_items import CLAIM, HISTORY, ClaimItem, HistoryItem, MentionItem
-from recite.store.table import Table, read_prefix
+from recite.store.table import LAST, Table, read_prefix
 
 ROWS_A_READ = 100
 Positioned = Iterator[tuple[str, Record]]
@@ -45,14 +45,33 @@ def read_sessions(runtime: Runtime, caller: Caller, place: Place, room: Room) ->
     return room.take([sessions], place)
 
 
+def read_sessions_of_peer(runtime: Runtime, caller: Caller, place: Place, room: Room) -> Taken:
+    """The metadata of a shared session may be about its other peers, so it is left out."""
+    table, account, peer = runtime.table, caller.account, caller.peer_id or ""
+
+    def sessions(after: str) -> Positioned:
+        writes = map(WriteItem.of, read_prefix(table, inbox(account, digest(peer)).key(WRITE)))
+        for name in sorted({write.session_id for write in writes if write.session_id > after}):
+            if label := LabelItem.find(table, label_key(account, "sessions", name)):
+                members = table.query(transcript(account, digest(name)).pk, MEMBER, MEMBER + LAST, limit=2).rows
+                metadata = label.metadata if len(members) == 1 else {}
+                yield name, LabelRecord.stored(label.fields, kind="session", id=name, metadata=metadata)
+
+    return room.take([sessions], place)
+
+
 def peer_names(runtime: Runtime, caller: Caller, after: str) -> Iterator[str]:
+    if caller.peer_id is not None:
+        return iter([] if after else [caller.peer_id])
     return (label for label, _ in rows_after(runtime.table, label_key(caller.account, "peers", ""), after))
 
 
 def read_peer(runtime: Runtime, caller: Caller, place: Place, room: Room) -> Taken:
     """Claims only make sense together, so all of a peer's pages show one position of its memory."""
     table, peer = runtime.table, place.name or ""
-    label, said = LabelItem.find(table, label_key(caller.account, "peers", peer)), inbox(caller.account, digest(peer))
+    # The name may come from a cursor, which anyone can write.
+    account = caller.reaching(peer).account
+    label, said = LabelItem.find(table, label_key(account, "peers", peer)), inbox(account, digest(peer))
 
     def look(memory: Memory) -> Taken:
         seq, head = memory.head.seq, settled_head(table, said)
@@ -74,7 +93,7 @@ def read_peer(runtime: Runtime, caller: Caller, place: Place, room: Room) -> Tak
             raise Changed
         return taken
 
-    return read_memory(runtime, caller.account, digest(peer), look)
+    return read_memory(runtime, account, digest(peer), look)
 
 
 def _messages(table: Table, said: Namespace, newest: int, after: str) -> Positioned:

@@ -1,6 +1,7 @@
-"""One page of all that a key can read."""
+"""One page of all that a key can read, or of one peer."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -8,7 +9,8 @@ from pydantic import TypeAdapter
 from recite.api.paging import from_cursor, to_cursor
 from recite.api.transfer.records import VERSION, ExportPage, Header
 from recite.domain.access import Caller
-from recite.domain.errors import RevisionConflict
+from recite.domain.errors import Invalid, RevisionConflict
+from recite.services.messages.labels import require_label
 from recite.services.runtime import Runtime
 from recite.services.transfer import export_mem, export_peers, export_sources
 from recite.services.transfer.paging import Changed, Place, Room, Taken
@@ -32,30 +34,39 @@ PARTS = [
     Part(export_peers.read_sessions),
     Part(export_peers.read_peer, export_peers.peer_names),
 ]
+PARTS_OF_A_PEER = [PARTS[0], Part(export_peers.read_sessions_of_peer), PARTS[-1]]
 
 
-def export_page(runtime: Runtime, caller: Caller, cursor: str | None) -> ExportPage:
+def export_page(runtime: Runtime, caller: Caller, cursor: str | None, peer_id: str | None = None) -> ExportPage:
     caller.require("memory.read")
+    peer_id = peer_id or caller.peer_id
+    if peer_id is not None:
+        # From here on, any key reads as one that is bound to the peer.
+        caller = replace(caller.reaching(peer_id), peer_id=peer_id)
+        require_label(runtime, caller.account, "peers", peer_id)
+    start = from_cursor(cursor, _CURSOR) if cursor else Place(peer=peer_id)
+    if start.peer != peer_id:
+        raise Invalid("cursor is of another export. Send the same peer_id with every page.")
     page = ExportPage(header=Header(version=VERSION, agent=caller.agent, exported_at=runtime.clock()))
-    room = Room.of_a_page()
-    for place in _sections(runtime, caller, from_cursor(cursor, _CURSOR) if cursor else Place()):
+    room, parts = Room.of_a_page(), PARTS if peer_id is None else PARTS_OF_A_PEER
+    for place in _sections(runtime, caller, parts, start):
         rest: Place | None = place
         if not room.is_full():
             try:
-                records, size, rest = PARTS[place.part].read(runtime, caller, place, room)
+                records, size, rest = parts[place.part].read(runtime, caller, place, room)
             except Changed:
                 records, size, rest, page.discard = [], 0, _again(place), page.discard + place.sent
             page.records += records
             room.size -= size
         if rest:
-            page.next_cursor = to_cursor(rest.model_dump(exclude_defaults=True))
+            page.next_cursor = to_cursor(rest.model_copy(update={"peer": peer_id}).model_dump(exclude_defaults=True))
             break
     page.notices = list(dict.fromkeys(room.notices))
     return page
 
 
-def _sections(runtime: Runtime, caller: Caller, start: Place) -> Iterator[Place]:
-    for number, part in list(enumerate(PARTS))[start.part :]:
+def _sections(runtime: Runtime, caller: Caller, parts: list[Part], start: Place) -> Iterator[Place]:
+    for number, part in list(enumerate(parts))[start.part :]:
         resumed = number == start.part
         if resumed and (start.name or not part.names):
             yield start

@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from recite.api.transfer.basics import BadRecord
-from recite.api.transfer.records import ImportBatch, Imported, Record
+from recite.api.transfer.records import ImportBatch, Imported, MemRecord, Record
 from recite.domain.access import Caller
 from recite.domain.errors import InvalidRecord
+from recite.services.accounts.accounts import pause_retention
 from recite.services.runtime import Runtime
 from recite.services.transfer.import_call import ImportCall
 from recite.services.transfer.restore_claims import restore_claims, restore_echoes
@@ -39,6 +40,10 @@ RESTORERS: dict[str, tuple[Restore, tuple[str, ...] | None]] = {
 
 def import_batch(runtime: Runtime, caller: Caller, batch: ImportBatch) -> Imported:
     caller.require("memory.write")
+    # Closed to a bound key: records say who made a change and when, and a device must not choose that.
+    account = caller.account
+    if not all(isinstance(record, MemRecord) for record in batch.records):
+        pause_retention(runtime, account)
     call = ImportCall(runtime, caller, batch.agent)
     total = call.tally(0)
     for restore, records in _commits(batch.records):

@@ -23,6 +23,8 @@ Step = Callable[[str], Iterable[tuple[str, Record]]]
 class Place(BaseModel):
     """A cursor. An export has parts, a part has named sections, such as each pool, and a section has steps."""
 
+    peer: Name | None = None
+    """Set in the export of one peer."""
     part: Count = 0
     name: Name | None = None
     step: Count = 0

@@ -6,8 +6,9 @@ from recite.api.v1.messages import Failure
 from recite.domain.errors import Misconfigured, TooLarge, Unavailable
 from recite.services.erasure.account import erase_account
 from recite.services.erasure.agent import erase_agent
+from recite.services.erasure.expiry import expire_session
 from recite.services.erasure.peer import erase_peer
-from recite.services.erasure.session import erase_session
+from recite.services.erasure.session import erase_part, erase_session
 from recite.services.erasure.source import erase_source
 from recite.services.jobs.states import MAX_ATTEMPTS, JobFailed, find_job, finish, unfinished_job
 from recite.services.messages.derive import derive
@@ -27,6 +28,8 @@ WORK: dict[str, Callable[[Runtime, JobItem], None]] = {
     "erase_source": erase_source,
     "erase_peer": erase_peer,
     "erase_session": erase_session,
+    "erase_part": erase_part,
+    "expire_session": expire_session,
     "erase_agent": erase_agent,
     "erase_account": erase_account,
 }

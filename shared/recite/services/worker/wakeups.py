@@ -1,5 +1,7 @@
 """What a worker does with one message of the queue."""
 
+from recite.services.erasure.retention import apply_retention
+from recite.services.jobs.sweep import RETENTION
 from recite.services.runtime import Runtime
 from recite.services.worker.compaction import compact
 from recite.services.worker.runner import run_job
@@ -13,6 +15,8 @@ def handle(runtime: Runtime, body: str) -> None:
     wakeup = Wakeup.from_json(body)
     if wakeup.compact:
         compact(runtime, Namespace(wakeup.account, *wakeup.compact))
+    elif wakeup.job_id == RETENTION:
+        apply_retention(runtime, wakeup.account)
     else:
         run_job(runtime, wakeup.account, wakeup.job_id)
 
