@@ -569,6 +569,7 @@ Resources:
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy, !Ref BlobsPolicy]
       Events:
         Ingest: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: "/v1/ingest/{proxy+}" } }
+        SourceList: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: /v1/sources } }
         Sources: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: "/v1/sources/{proxy+}" } }
 
   QueryFunction:

@@ -32,6 +32,9 @@ class IngestSource(Closed):
     uploadId: UUID | None = None
     contentType: str | None = None
     datedAt: When | None = None
+    documentId: str | None = None
+    peerId: str | None = None
+    metadata: dict[str, Any] | None = None
     dryRun: SkipJsonSchema[Annotated[StrictBool, AfterValidator(_live)]] = False
 
     @model_validator(mode="after")
@@ -55,7 +58,8 @@ class IngestSource(Closed):
 def ingest_source(runtime: Runtime, caller: Caller, asked: IngestSource) -> JobEnvelope:
     """Store a document so that answers can cite it. Give a `url`, or a `filename` with `content`, `contentBase64` or
     `uploadId`. Call get_event with the job's id until it has succeeded, and then name that id in the `source_ids` of
-    add_messages: only then do ask and get_context search it for that peer."""
+    add_messages: ask and get_context then search it for that peer. They also search a document given that `peerId`,
+    and with `sources` every shared one."""
     if asked.url is None:
         started = submit.ingest_file(runtime, caller, checked(FileIngest, asked.body()))
     else:

@@ -6,7 +6,7 @@ from fastapi import Query
 
 from recite.api.fields import Label
 from recite.api.v1.context import MemoryContext, PeerContextQuery, ProfileQuery, Question, SessionContextQuery
-from recite.services.ask.context import get_context, get_profile
+from recite.services.ask.context import get_context, get_profile, get_session_context
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
 from recite.web.errors import V1Error
@@ -41,7 +41,7 @@ def session_context(
     runtime: Here, caller: Keyed, session: Label, asked: Annotated[SessionContextQuery, Query()]
 ) -> MemoryContext:
     """Get a peer's context from one session."""
-    return get_context(runtime, caller, asked.peer, asked, asked.q, session)
+    return get_session_context(runtime, caller, session, asked)
 
 
 app.include_router(routes)

@@ -12,12 +12,13 @@ from recite.api.v1.sources import (
     JobList,
     NewUpload,
     PlanEnvelope,
+    SourceList,
+    SourceListing,
     SourceText,
     Upload,
     UrlIngest,
 )
-from recite.services.erasure import requests
-from recite.services.sources import records, submit
+from recite.services.sources import listing, records, removal, submit
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Here, Keyed
 from recite.web.errors import V1Error
@@ -54,13 +55,19 @@ def list_jobs(
     runtime: Here, caller: Keyed, limit: Annotated[int, Query(ge=1, le=100)] = 20, cursor: str | None = None
 ) -> JobList:
     """List ingest jobs, latest first."""
-    return records.list_jobs(runtime, caller, limit, cursor)
+    return listing.list_jobs(runtime, caller, limit, cursor)
 
 
 @app.get("/v1/ingest/jobs/{id}")
 def get_job(runtime: Here, caller: Keyed, id: UUID) -> JobEnvelope:
     """Read the job that ingests or erases a source."""
     return records.get_job(runtime, caller, str(id))
+
+
+@app.get("/v1/sources")
+def list_sources(runtime: Here, caller: Keyed, asked: Annotated[SourceListing, Query()]) -> SourceList:
+    """List sources by id, with the status of each. Replaced ones are left out."""
+    return listing.list_sources(runtime, caller, asked)
 
 
 @app.get("/v1/sources/{id}")
@@ -78,7 +85,7 @@ def get_source(
 @app.delete("/v1/sources/{id}", status_code=202)
 def erase_source(runtime: Here, caller: Keyed, id: UUID) -> JobEnvelope:
     """Erase a source. Poll the job."""
-    return requests.erase_source(runtime, caller, str(id))
+    return removal.erase_source(runtime, caller, str(id))
 
 
 handler = lambda_handler(app)

@@ -47,6 +47,7 @@ class PassageItem(Quote):
     """Spans within `text`."""
     source_label = OptionalText()
     """Set on a passage of a source: its filename or URL."""
+    page = OptionalInteger()
     held = BooleanAttribute(default=False)
     """Quarantined: searched only to say that something is withheld."""
     linked = BooleanAttribute(default=False)

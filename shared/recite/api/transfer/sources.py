@@ -4,11 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from recite.api.fields import Name
-from recite.api.transfer.basics import Count, Moment, Since1970, Strict, Uuid
+from recite.api.fields import Label, Name, StoredMetadata, only_when_set
+from recite.api.transfer.basics import Count, Moment, Order, Since1970, Strict, Uuid
 from recite.api.transfer.peers import Remark, Word
+from recite.api.v1.sources import DocumentId
 
 PIECE_CHARACTERS = 200_000
+MAX_ALIASES = 8000
+"""As many as fit in a source's row."""
 
 
 class SourceRecord(Strict):
@@ -24,6 +27,14 @@ class SourceRecord(Strict):
     quarantine: Remark | None = None
     dated_at: Moment
     created_at: Since1970
+    peer_id: Label | None = only_when_set()
+    metadata: StoredMetadata | None = only_when_set()
+    content_hash: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] | None = only_when_set()
+    paged: bool | None = only_when_set()
+    document_id: DocumentId | None = only_when_set()
+    version: Order | None = only_when_set()
+    aliases: Annotated[list[Uuid], Field(max_length=MAX_ALIASES)] | None = only_when_set()
+    """The ids of the sources that it has replaced, which writes may name."""
 
 
 class SourceTextRecord(Strict):

@@ -57,6 +57,11 @@ class Citation(BaseModel):
     said_at: Time
     utc_offset: int = 0
     """The speaker's, in minutes. Add it to `said_at` for the day on which they spoke."""
+    filename: str | None = only_when_set()
+    page: int | None = only_when_set()
+    """Of a PDF, from 1."""
+    metadata: dict[str, Any] | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The source's."""
 
 
 class Claim(BaseModel):

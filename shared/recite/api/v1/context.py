@@ -1,10 +1,11 @@
 """A question about a peer, and the context that answers it."""
 
-from typing import Annotated, Literal
+import json
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
-from recite.api.fields import MAX_QUERY_CHARACTERS, Label, NotBoolean, Preset, QueryText, only_when_set
+from recite.api.fields import MAX_QUERY_CHARACTERS, Label, Metadata, NotBoolean, Preset, QueryText, only_when_set
 from recite.api.v1.basics import Closed, Time, When
 from recite.api.v1.claims import Authority, Citation, State, Support, TopK
 
@@ -24,6 +25,10 @@ class PeerOptions(Options):
     """Whether the reply also has the peer's profile."""
     exclude_session: Label | None = None
     """A session that the caller has already. Its excerpts are left out, and its writes in progress ignored."""
+    sources: Literal["shared"] | None = None
+    """Also searches the account's shared sources."""
+    source_metadata: Metadata = Field(default={})
+    """Keeps only the sources whose metadata has these values."""
 
 
 class ProfileQuery(BaseModel):
@@ -40,6 +45,14 @@ class ContextQuery(PeerOptions):
     model_config = ConfigDict(extra="ignore")
 
     q: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_QUERY_CHARACTERS)] = ""
+
+    @field_validator("source_metadata", mode="before")
+    @classmethod
+    def _from_json(cls, given: Any) -> Any:
+        try:
+            return json.loads(given) if isinstance(given, str) else given
+        except (ValueError, RecursionError):
+            raise ValueError('must be a JSON object, such as {"lang": "en"}') from None
 
 
 class PeerContextQuery(ContextQuery):

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from recite.api.fields import MAX_QUERY_CHARACTERS, Label, NotBoolean, QueryText
+from recite.api.fields import MAX_QUERY_CHARACTERS, Label, Metadata, NotBoolean, QueryText
 from recite.api.v1.access import AUDIENCE
 from recite.api.v1.basics import WORKSPACE, Closed
 from recite.api.v1.claims import TopK
@@ -22,6 +22,7 @@ class ClassicQuery(Closed):
     query: QueryText
     limit: Annotated[int, Field(ge=1, le=20), NotBoolean] = 5
     evidence_limit: Annotated[int, Field(ge=1, le=10, alias="evidenceLimit"), NotBoolean] = 3
+    source_metadata: Metadata = Field(default={})
 
 
 class ModalQuery(Options):
@@ -35,6 +36,7 @@ class ModalQuery(Options):
     peer_ids: Labels = Field(default=[])
     session_ids: Labels = Field(default=[])
     source_ids: Annotated[list[UUID], Field(min_length=1, max_length=MAX_SOURCES)] = Field(default=[])
+    source_metadata: Metadata = Field(default={})
     agent_id: Label | None = None
     top_k: TopK = 10
 
@@ -44,7 +46,8 @@ class ModalQuery(Options):
 
     @model_validator(mode="after")
     def _asks_something(self) -> Self:
-        if not (self.query or (self.mode == "context" and (self.selects_memory or self.source_ids or self.agent_id))):
+        selects = self.selects_memory or self.source_ids or self.source_metadata or self.agent_id
+        if not (self.query or (self.mode == "context" and selects)):
             raise ValueError("needs a query, unless mode is context and a selector is given")
         return self
 

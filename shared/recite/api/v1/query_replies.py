@@ -1,8 +1,10 @@
 """The replies to a query, in the names that Marrow's clients read."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from recite.api.fields import Preset
+from pydantic import Field
+
+from recite.api.fields import Preset, only_when_set
 from recite.api.v1.basics import Time
 from recite.api.v1.camel import CamelReply
 from recite.api.v1.claims import Authority, Support
@@ -24,6 +26,9 @@ class CitedSpan(CamelReply):
     said_at: Time
     utc_offset: int = 0
     """The speaker's, in minutes."""
+    filename: str | None = only_when_set()
+    page: int | None = only_when_set()
+    metadata: dict[str, Any] | None = Field(default=None, exclude_if=lambda value: value is None)
 
 
 class ClassicCitation(CitedSpan):

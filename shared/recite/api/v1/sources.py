@@ -1,11 +1,11 @@
 """Ingest requests, plans, jobs and sources. These use camelCase, as their clients do."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import Field, StrictBool, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, Field, StrictBool, StringConstraints, model_validator
 
-from recite.api.fields import Name, only_when_set
+from recite.api.fields import CONTROL_CHARACTER, Label, Metadata, Name, not_blank, only_when_set
 from recite.api.v1.basics import Closed, Time, When
 from recite.api.v1.camel import CamelReply
 from recite.api.v1.messages import Failure, Status
@@ -15,10 +15,25 @@ MAX_UPLOAD_BYTES = 50 * 1024 * 1024
 USE_AN_UPLOAD = "A file over 3 MB goes through POST /v1/ingest/uploads."
 
 
+def _is_one_line(text: str) -> str:
+    if CONTROL_CHARACTER.search(not_blank(text)):
+        raise ValueError("must not hold control characters")
+    return text
+
+
+DocumentId = Annotated[str, StringConstraints(max_length=1024), AfterValidator(_is_one_line)]
+
+
 class Ingest(Closed):
     dryRun: StrictBool = True
     datedAt: When | None = None
     idempotencyKey: Annotated[str, StringConstraints(min_length=8, max_length=160)] | None = None
+    # Left out of a dump while unset, so that a request hashes as it did before these fields existed.
+    documentId: DocumentId | None = only_when_set()
+    """The source replaces the earlier one with this id, once it succeeds."""
+    peerId: Label | None = only_when_set()
+    """Makes the source private to this peer."""
+    metadata: Metadata | None = only_when_set()
 
     @model_validator(mode="after")
     def _live_has_a_key(self) -> "Ingest":
@@ -142,10 +157,46 @@ class JobList(CamelReply):
     pagination: Pagination
 
 
-class SourceText(CamelReply):
+class SourceListing(BaseModel):
+    limit: Annotated[int, Field(ge=1, le=100)] = 20
+    cursor: str | None = None
+    peerId: Label | None = None
+    """Only this peer's private sources."""
+    shared: bool = False
+    """Only the shared sources."""
+
+    @model_validator(mode="after")
+    def _has_one_filter(self) -> "SourceListing":
+        if self.shared and self.peerId:
+            raise ValueError("must give peerId or shared, and not both")
+        return self
+
+
+class Source(CamelReply):
     id: str
+    document_id: str | None
+    peer_id: str | None
+    metadata: dict[str, Any]
     source: Origin
     file_type: str | None
+
+
+class ListedSource(Source):
+    content_hash: str | None
+    """The SHA-256 of the file's bytes, in hex. Null until they are read, and for sources of earlier releases."""
+    characters: int | None
+    status: Status = "queued"
+    failure: Failure | None = None
+    warnings: list[str] = Field(default=[])
+    created_at: Time
+
+
+class SourceList(CamelReply):
+    sources: list[ListedSource]
+    pagination: Pagination
+
+
+class SourceText(Source):
     characters: int = Field(description="The length of the whole text, in code points.")
     offset: int
     text: str

@@ -27,7 +27,9 @@ def _read(data: bytes) -> str:
         document = pypdfium2.PdfDocument(data, autoclose=False)
         if document.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
             raise Unreadable("unsupported", "The PDF is a dynamic XFA form, which is unsupported. Print it to a PDF.")
-        return rejoin(join_within_limit(_pages(document), "\n\n").translate(_LIGATURES))
+        # A blank line ends each page, even one without text, and nothing else. Citations count pages by them.
+        text = join_within_limit((page + "\n\n" for page in _pages(document)), "")
+        return rejoin(text.rstrip("\n").translate(_LIGATURES))
     except pypdfium2.PdfiumError as error:
         # A PDF that only restricts printing or editing opens with no password.
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
@@ -51,7 +53,7 @@ def _pages(document: Any) -> Iterator[str]:
         pdfium.FORM_OnBeforeClosePage(page, form)
         page.close()
         lines = (heading + "".join(glyph.text + glyph.lines_after for glyph in glyphs)).split("\n")
-        yield "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+        yield "\n".join(filter(None, (" ".join(line.replace("\0", "").split()) for line in lines)))
     pdfium.FPDFDOC_ExitFormFillEnvironment(form)
     if has_images and not has_text:
         raise Unreadable("scanned", "The PDF is scanned: it has images and no text layer. Run OCR on it first.")

@@ -1,22 +1,25 @@
 """Answers a question about a peer with cited context, or says why there is none."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from recite.api.fields import Preset
 from recite.api.v1.basics import to_ms
-from recite.api.v1.context import PROFILE_TOKENS, ContextMessage, MemoryContext, PeerOptions
+from recite.api.v1.context import PROFILE_TOKENS, ContextMessage, MemoryContext, PeerOptions, SessionContextQuery
 from recite.domain.access import Caller
+from recite.domain.errors import NotFound
 from recite.services.ask.disputes import warnings_of, within_budget
 from recite.services.ask.evidence import Evidence
 from recite.services.ask.packing import pack
 from recite.services.ask.profile import profile_of
-from recite.services.ask.selection import select
+from recite.services.ask.selection import Sources, select
 from recite.services.ask.writes import MissingWrites, missing_writes
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import read_memory
 from recite.services.runtime import Runtime
 from recite.store.keys import digest
+from recite.store.label_items import member_key
 
 DEFAULT_TOP_K = 10
 
@@ -47,20 +50,37 @@ def get_context(
     top_k: int = DEFAULT_TOP_K,
 ) -> MemoryContext:
     caller.require("memory.read")
+    caller = caller.reaching(peer_id)
     whole = Scope.of(as_of=to_ms(options.as_of) if options.as_of else None)
     scope = replace(
         Scope.of(session_id, as_of=whole.as_of), excluded=options.exclude_session and digest(options.exclude_session)
     )
     missing = missing_writes(runtime, caller.account, [peer_id], options.exclude_session)
-    evidence = select(runtime, caller.account, [peer_id], scope, query, top_k, options)
+    wanted = Sources(options.sources == "shared", [peer_id], metadata=options.source_metadata)
+    evidence = select(runtime, caller.account, [peer_id], scope, query, top_k, options, wanted)
     reply = judge(evidence, options.max_tokens, missing, missing_models(runtime, options.preset) if query else []).reply
     if options.profile:
         reply.profile = _profile(runtime, caller, peer_id, whole, PROFILE_TOKENS, missing)
     return reply
 
 
+def get_session_context(runtime: Runtime, caller: Caller, session_id: str, asked: SessionContextQuery) -> MemoryContext:
+    caller.require("memory.read")
+    require_own_sessions(runtime, caller.reaching(asked.peer), [session_id])
+    return get_context(runtime, caller, asked.peer, asked, asked.q, session_id)
+
+
+def require_own_sessions(runtime: Runtime, caller: Caller, session_ids: Sequence[str]) -> None:
+    """To a bound key, only the sessions that its peer is in exist."""
+    if caller.peer_id and session_ids:
+        keys = list({member_key(caller.account, each, caller.peer_id) for each in session_ids})
+        if len(runtime.table.batch_get(keys)) < len(keys):
+            raise NotFound("There is no such session.")
+
+
 def get_profile(runtime: Runtime, caller: Caller, peer_id: str, max_tokens: int) -> MemoryContext:
     caller.require("memory.read")
+    caller = caller.reaching(peer_id)
     return _profile(runtime, caller, peer_id, Scope(), max_tokens, missing_writes(runtime, caller.account, [peer_id]))
 
 

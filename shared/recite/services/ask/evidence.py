@@ -61,15 +61,19 @@ def current_claims(memory: Memory, scope: Scope, most: int) -> Evidence:
     return evidence
 
 
-def opening(memory: Memory, scope: Scope, most: int) -> Evidence:
+def opening(corpora: Sequence[Corpus], most: int) -> Evidence:
     """The first passages of the sources in scope, for a read without a query."""
-    view, facts = memory.view, memory.view.passage_facts.values
-    slots = np.flatnonzero(scope.passage_mask(view) & ~facts["held"])
-    first = slots[top(most, -facts["start"][slots], facts["origin"][slots])]
-    censor = Censor(view, scope)
-    passages = memory.fetch(PassageItem, (view.passage_keys[slot] for slot in first)).values()
-    evidence = assemble([(memory, scope)], [Pick(0, None, quote=(each, censor.excerpt(each))) for each in passages])
-    evidence.essential = len(slots)
+    picks, total = [], 0
+    for corpus, (memory, scope) in enumerate(corpora):
+        view, facts = memory.view, memory.view.passage_facts.values
+        slots = np.flatnonzero(scope.passage_mask(view) & ~facts["held"])
+        first = slots[top(most, -facts["start"][slots], facts["origin"][slots])]
+        censor = Censor(view, scope)
+        passages = memory.fetch(PassageItem, (view.passage_keys[slot] for slot in first)).values()
+        picks += [(each.start, Pick(corpus, None, quote=(each, censor.excerpt(each)))) for each in passages]
+        total += len(slots)
+    evidence = assemble(corpora, [pick for _, pick in sorted(picks, key=lambda each: each[0])[:most]])
+    evidence.essential = total
     return evidence
 
 

@@ -10,9 +10,9 @@ from recite.api.v1.query import MAX_LABELS, ClassicQuery, ModalQuery
 from recite.api.v1.query_replies import ClassicResult, Operation, QueryResult, Usage
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
-from recite.services.ask.context import judge, missing_models
+from recite.services.ask.context import judge, missing_models, require_own_sessions
 from recite.services.ask.quoting import Footnotes, classic_answer, classic_hits, gaps, packed_context
-from recite.services.ask.selection import select
+from recite.services.ask.selection import Sources, select
 from recite.services.ask.writes import MissingWrites, missing_writes
 from recite.services.memory.scope import NOW, Scope
 from recite.services.messages.labels import peers_in, require_workspace
@@ -32,7 +32,9 @@ def run_query(runtime: Runtime, caller: Caller, asked: ModalQuery | ClassicQuery
 
 def _classic(runtime: Runtime, caller: Caller, asked: ClassicQuery) -> ClassicResult:
     caller.require("query")
-    evidence = select(runtime, caller.account, [], Scope(), asked.query, asked.limit, Options(), source_ids=None)
+    account, own = caller.confined().account, caller.peer_id
+    wanted = Sources(True, [own] if own else [], metadata=asked.source_metadata)
+    evidence = select(runtime, account, [], Scope(), asked.query, asked.limit, Options(), wanted, own)
     found = judge(evidence, CLASSIC_TOKENS, MissingWrites(), missing_models(runtime, "efficient")).reply
     hits = classic_hits(found.blocks, asked.evidence_limit)
     return ClassicResult(
@@ -48,12 +50,16 @@ def _modal(runtime: Runtime, caller: Caller, asked: ModalQuery) -> QueryResult:
     if not (asked.selects_memory and not asked.source_ids and "memory.read" in caller.scopes):
         caller.require("query")
     require_workspace(asked.workspace)
-    started, account = runtime.clock(), caller.account
-    peer_ids = sorted(set(asked.peer_ids)) or _peers_of(runtime, account, asked.session_ids)
-    named = require_sources(runtime, account, asked.source_ids)
-    source_ids = named if named or asked.selects_memory else None
+    started, account = runtime.clock(), caller.confined().account
+    peer_ids = _peers(runtime, caller.confined(), asked)
+    # Every query of a bound key is its peer's, also one that selects no memory.
+    owner = None if peer_ids else caller.peer_id
+    owners = [owner] if owner else peer_ids
+    named = require_sources(runtime, account, asked.source_ids, owners)
+    selects_all = not (named or asked.selects_memory)
+    wanted = Sources(selects_all, owners if selects_all else asked.peer_ids, named, asked.source_metadata)
     missing = missing_writes(runtime, account, peer_ids)
-    evidence = select(runtime, account, peer_ids, _scope(asked), asked.query, asked.top_k, asked, source_ids)
+    evidence = select(runtime, account, peer_ids, _scope(asked), asked.query, asked.top_k, asked, wanted, owner)
     found, cut = judge(
         evidence, asked.max_tokens, missing, missing_models(runtime, asked.preset) if asked.query else []
     )
@@ -86,6 +92,15 @@ def _modal(runtime: Runtime, caller: Caller, asked: ModalQuery) -> QueryResult:
 def _scope(asked: ModalQuery) -> Scope:
     agent = digest(asked.agent_id) if asked.agent_id else None
     return Scope(frozenset(map(digest, asked.session_ids)), agent, to_ms(asked.as_of) if asked.as_of else NOW)
+
+
+def _peers(runtime: Runtime, caller: Caller, asked: ModalQuery) -> list[str]:
+    for peer_id in asked.peer_ids:
+        caller.reaching(peer_id)
+    require_own_sessions(runtime, caller, asked.session_ids)
+    if caller.peer_id and asked.selects_memory:
+        return [caller.peer_id]
+    return sorted(set(asked.peer_ids)) or _peers_of(runtime, caller.account, asked.session_ids)
 
 
 def _peers_of(runtime: Runtime, account: str, session_ids: Sequence[str]) -> list[str]:

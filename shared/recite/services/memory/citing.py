@@ -9,6 +9,7 @@ from recite.services.memory.scope import Scope
 from recite.services.memory.view import Memory
 from recite.store.inbox_items import find_writes
 from recite.store.memory_items import CLAIM, ClaimItem, MentionItem, PassageItem, Quote
+from recite.store.source_items import PUBLISHED, PublishedItem
 
 CLAIMS_A_READ = 100
 MAX_CITATIONS = 100
@@ -17,7 +18,7 @@ MAX_CITATIONS = 100
 def cite(quote: Quote, span: Span | None = None) -> Citation:
     """Cite a quote, or a span of it. A correction has no message, and cites its own text."""
     start, end = span or (0, len(quote.text))
-    source = quote.source_label if isinstance(quote, PassageItem) else None
+    source, page = (quote.source_label, quote.page) if isinstance(quote, PassageItem) else (None, None)
     return Citation(
         excerpt=quote.text[start:end],
         source_label=source or (f"session:{quote.session_id}" if quote.message_id else "correction"),
@@ -28,7 +29,19 @@ def cite(quote: Quote, span: Span | None = None) -> Citation:
         source_id=quote.session_id if source else None,
         said_at=quote.said_at,
         utc_offset=quote.utc_offset // 60,
+        filename=None if source is None or source.lower().startswith(("http://", "https://")) else source,
+        page=page,
     )
+
+
+def add_source_metadata(library: Memory, citations: Sequence[Citation]) -> None:
+    """Reads nothing for sources that have none."""
+    keys = (PUBLISHED + each.source_id for each in citations if each.source_id)
+    described = (key for key in keys if library.view.catalogue.published[key.removeprefix(PUBLISHED)].tags)
+    items = library.fetch(PublishedItem, described)
+    for citation in citations:
+        item = items.get(f"{PUBLISHED}{citation.source_id}")
+        citation.metadata = item.metadata if item else {}
 
 
 def load_claims(

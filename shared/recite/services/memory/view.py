@@ -13,10 +13,11 @@ from recite.search.arrays import packed, part, under, unpacked
 from recite.search.column import Column
 from recite.search.index import Index
 from recite.search.turns import CLAIM_FACTS, PASSAGE_FACTS, Turns, arrange
+from recite.services.memory.catalogue import Catalogue, Published
 from recite.services.memory.cues import code, passage_cues, speaker_code
 from recite.services.memory.likeness import ECHO_SHARE
 from recite.services.runtime import Runtime
-from recite.store.keys import digest
+from recite.store.keys import Namespace, digest
 from recite.store.log import Change
 from recite.store.memory_items import (
     ATTACHMENT,
@@ -33,7 +34,7 @@ from recite.store.memory_items import (
 )
 from recite.store.replica import Replica
 from recite.store.snapshots import Arrays
-from recite.store.source_items import PUBLISHED, sources
+from recite.store.source_items import ALIAS, PUBLISHED
 from recite.store.table import Row, key_of
 from recite.text.periods import day_of
 from recite.text.tokens import query_terms
@@ -89,8 +90,8 @@ class MemoryView:
         self.last_said = -END_OF_TIME
         """No mention is later."""
         self.attachments: dict[str, Attachment] = {}
-        self.published: set[str] = set()
-        """In the namespace of sources, the ids of those that may be searched."""
+        self.catalogue = Catalogue()
+        """Empty, except in a namespace of sources."""
         self._turns: Turns | None = None
 
     @property
@@ -105,15 +106,14 @@ class MemoryView:
     @property
     def nbytes(self) -> int:
         objects = PASSAGE_BYTES * len(self.passage_keys) + MENTION_BYTES * len(self.mentions)
-        objects += PASSAGE_BYTES * (len(self.attachments) + len(self.published)) + ECHO_BYTES * len(self.echoes)
+        objects += PASSAGE_BYTES * (len(self.attachments) + len(self.catalogue)) + ECHO_BYTES * len(self.echoes)
         arrays = self.passage_index.nbytes + self.claim_index.nbytes + (self._turns.nbytes if self._turns else 0)
         return arrays + objects + CLAIM_BYTES * len(self.claim_ids)
 
     @property
     def layout(self) -> str:
-        return (
-            f"{self.model} {PASSAGE_FACTS} {CLAIM_FACTS} {Mention._fields} {ClaimSummary._fields} {Attachment._fields}"
-        )
+        fields = (each._fields for each in (Mention, ClaimSummary, Attachment, Published))
+        return " ".join(map(str, (self.model, PASSAGE_FACTS, CLAIM_FACTS, *fields)))
 
     @property
     def waste(self) -> float:
@@ -127,11 +127,12 @@ class MemoryView:
         return sum(sk.startswith(PASSAGE) and sk not in self.passage_slots for sk in sks)
 
     def dump(self) -> Arrays:
-        objects = (self.passage_keys, self.claim_ids, self.claims, self.retired_terms, self.attachments, self.published)
+        objects = (self.passage_keys, self.claim_ids, self.claims, self.retired_terms, self.attachments)
         return {
             **under("passages", self.passage_index.dump() | {"facts": self.passage_facts.values.copy()}),
             **under("claims", self.claim_index.dump() | {"facts": self.claim_facts.values.copy()}),
             "objects": packed(objects),
+            "catalogue": packed(self.catalogue.dump()),
             "mentions": packed(list(self.mentions)),
             "echoes": packed(list(self.echoes)),
         }
@@ -139,8 +140,9 @@ class MemoryView:
     def restore(self, arrays: Arrays) -> None:
         self.passage_index, self.claim_index = (Index.load(part(name, arrays)) for name in ("passages", "claims"))
         self.passage_facts, self.claim_facts = Column.of(arrays["passages.facts"]), Column.of(arrays["claims.facts"])
-        keys, ids, claims, retired, attachments, published = unpacked(arrays["objects"])
-        self.passage_keys, self.claim_ids, self.published = list(keys), list(ids), set(published)
+        keys, ids, claims, retired, attachments = unpacked(arrays["objects"])
+        self.passage_keys, self.claim_ids = list(keys), list(ids)
+        self.catalogue.restore(unpacked(arrays["catalogue"]))
         self.passage_slots = {keys[slot]: slot for slot in self.passage_index.alive.nonzero()[0].tolist()}
         self.claims = {name: ClaimSummary(*fields) for name, fields in claims.items()}
         self.attachments = {key: Attachment(*fields) for key, fields in attachments.items()}
@@ -171,8 +173,8 @@ class MemoryView:
         elif sk.startswith(ATTACHMENT):
             item = AttachmentItem.of(row)
             self.attachments[sk] = Attachment(item.source_id, digest(item.session_id), item.said_at)
-        elif sk.startswith(PUBLISHED):
-            self.published.add(sk.removeprefix(PUBLISHED))
+        elif sk.startswith((PUBLISHED, ALIAS)):
+            self.catalogue.put(row)
 
     def drop(self, sk: str) -> None:
         self._turns = None
@@ -180,8 +182,8 @@ class MemoryView:
             self.passage_index.remove(self.passage_slots.pop(sk))
         elif sk in self.attachments:
             del self.attachments[sk]
-        elif sk.startswith(PUBLISHED):
-            self.published.discard(sk.removeprefix(PUBLISHED))
+        elif sk.startswith((PUBLISHED, ALIAS)):
+            self.catalogue.drop(sk)
         elif sk.startswith(MENTION):
             self.mentions.drop(sk)
         elif sk.startswith(ECHO):
@@ -243,5 +245,5 @@ def write_memory(runtime: Runtime, account: str, peer: str, decide: Callable[[Me
     return runtime.replicas.write(memory(account, peer), lambda: MemoryView(runtime.model), decide)
 
 
-def write_sources(runtime: Runtime, account: str, decide: Callable[[Memory, Change], T]) -> T:
-    return runtime.replicas.write(sources(account), lambda: MemoryView(runtime.model), decide)
+def write_sources(runtime: Runtime, library: Namespace, decide: Callable[[Memory, Change], T]) -> T:
+    return runtime.replicas.write(library, lambda: MemoryView(runtime.model), decide)

@@ -1,5 +1,7 @@
 """Turns a source's bytes into its screened text, and that into stretches to index. A plan and a job share this."""
 
+import hashlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from recite.providers.documents.errors import Unreadable
@@ -7,6 +9,7 @@ from recite.providers.documents.formats import file_type
 from recite.providers.documents.reader import read_file
 from recite.providers.fetch import fetch
 from recite.services.runtime import Runtime
+from recite.services.sources.pages import mask_pages, pages_in
 from recite.store.blobs import upload_key
 from recite.store.source_items import SourceItem
 from recite.text.credentials import mask_credentials
@@ -21,6 +24,16 @@ class Document(NamedTuple):
     text: str
 
 
+class Part(NamedTuple):
+    start: int
+    text: str
+    page: int | None
+
+
+def content_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
 def read_source(runtime: Runtime, account: str, source: SourceItem, inline: bytes | None = None) -> Document:
     """Fills in what reading tells of `source`, without saving it. Raises `Unreadable`."""
     filename, data = source.label, inline
@@ -32,9 +45,10 @@ def read_source(runtime: Runtime, account: str, source: SourceItem, inline: byte
     if data is None:
         raise Unreadable("upload_missing", "The uploaded file is gone: it has expired or was used. Send it again.")
     source.size, source.file_type = len(data), file_type(filename, source.content_type)
+    source.content_hash, source.paged = content_hash(data), source.file_type == "pdf"
     read = read_file(data, filename, source.content_type)
     source.guessed_encoding = read.guessed_encoding
-    text, source.masked = mask_credentials(read.text)
+    text, source.masked = (mask_pages if source.paged else mask_credentials)(read.text)
     source.characters = len(text)
     source.quarantine = injection_reason(text) or injection_reason(source.label)
     # A page can hold one in a script or a comment, which its text leaves out.
@@ -50,6 +64,12 @@ def warnings_for(source: SourceItem) -> list[str]:
             "If its letters look wrong, save it as UTF-8 and send it again."
         )
     return warnings
+
+
+def parts_of(source: SourceItem, text: str, start: int, end: int) -> Iterator[Part]:
+    """A stretch, cut where its pages end, so that no passage lies on two."""
+    spans = pages_in(text, start, end) if source.paged else [(None, start, end)]
+    return (Part(first, text[first:last], page) for page, first, last in spans)
 
 
 def stretch_end(text: str, start: int) -> int:

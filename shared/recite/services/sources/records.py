@@ -1,62 +1,88 @@
 """Reads sources and their jobs."""
 
-from collections.abc import Iterable
-from itertools import islice
-from typing import Annotated
+from collections.abc import Collection, Iterable
 
-from pydantic import StringConstraints, TypeAdapter
-
-from recite.api.paging import from_cursor, to_cursor
-from recite.api.v1.sources import (
-    Job,
-    JobEnvelope,
-    JobList,
-    JobRequest,
-    JobResult,
-    Origin,
-    Pagination,
-    Records,
-    SourceText,
-)
+from recite.api.v1.sources import Job, JobEnvelope, JobRequest, JobResult, Origin, Records, SourceText
 from recite.domain.access import Caller
 from recite.domain.errors import InvalidSource, NotFound
-from recite.services.jobs.states import MAX_ATTEMPTS, find_job
+from recite.services.jobs.states import MAX_ATTEMPTS, JobFailed, find_job, new_job
 from recite.services.runtime import Runtime
-from recite.store.job_items import JobItem, job_key
-from recite.store.source_items import LISTED_JOB, SourceItem, records_partition, source_key, text_blob
-from recite.store.table import LAST, key_of, read_range
+from recite.services.sources.peers import may_see
+from recite.store.item import Item
+from recite.store.job_items import JobItem
+from recite.store.keys import digest
+from recite.store.source_items import (
+    PRIVATE,
+    SourceItem,
+    listed_job_key,
+    of_peer,
+    source_key,
+    sources_target,
+    text_blob,
+)
+from recite.store.table import Action
 
 JOB, ERASURE_JOB = "ingest", "erase_source"
-# An account's sources share one log, so their jobs take turns.
-TARGET = "sources"
-_CURSOR: TypeAdapter[str] = TypeAdapter(Annotated[str, StringConstraints(pattern=r"^job#[0-9a-f#-]{1,60}$")])
+TARGET = sources_target(None)
+ERASED = "The source was erased before it was ingested."
+
+
+def find_sources(runtime: Runtime, account: str, source_ids: Iterable[str]) -> dict[str, SourceItem]:
+    """Those that exist, shared or private, in the order given."""
+    keys = [
+        source_key(account, each, private=private) for each in dict.fromkeys(source_ids) for private in (False, True)
+    ]
+    rows = runtime.table.batch_get(keys) if keys else {}
+    return {source.id: source for source in (SourceItem.of(rows[key]) for key in keys if key in rows)}
 
 
 def find_source(runtime: Runtime, account: str, source_id: str) -> SourceItem | None:
-    return SourceItem.find(runtime.table, source_key(account, source_id))
+    return find_sources(runtime, account, [source_id]).get(source_id)
 
 
-def require_sources(runtime: Runtime, account: str, source_ids: Iterable[object]) -> list[str]:
-    keys = {str(each): source_key(account, str(each)) for each in source_ids}
-    rows = runtime.table.batch_get(list(keys.values())) if keys else {}
-    for source_id, key in keys.items():
-        if key not in rows or not SourceItem.of(rows[key]).readable:
-            raise InvalidSource(f"source_ids names {source_id}, which does not exist or has not succeeded.")
-    return list(keys)
+def source_of(runtime: Runtime, job: JobItem) -> SourceItem:
+    source = find_source(runtime, job.account, job.id)
+    if source is None or source.erasure:
+        raise JobFailed("erased", ERASED)
+    return source
+
+
+def require_sources(
+    runtime: Runtime, account: str, source_ids: Iterable[object], peer_ids: Collection[str] = ()
+) -> list[str]:
+    """A private source exists only for its own peer."""
+    names = list(dict.fromkeys(map(str, source_ids)))
+    found = find_sources(runtime, account, names)
+    for name in names:
+        if name not in found or not found[name].readable or found[name].peer_id not in (None, *peer_ids):
+            raise InvalidSource(f"source_ids names {name}, which does not exist or has not succeeded.")
+    return names
+
+
+def new_source_job(runtime: Runtime, source: SourceItem, kind: str) -> JobItem:
+    job = new_job(runtime, source.account, kind, sources_target(source.peer))
+    job.peer = source.peer
+    return job
+
+
+def listed(job: JobItem) -> list[Action]:
+    """The rows by which the account's keys, and those of a private source's peer, list the job."""
+    shelves = [PRIVATE, of_peer(job.peer)] if job.peer else [""]
+    return [Item.at(listed_job_key(job.account, job.created_at, job.id, shelf)).put() for shelf in shelves]
 
 
 def get_source(runtime: Runtime, caller: Caller, source_id: str, offset: int, limit: int) -> SourceText:
     caller.require("ingest")
-    source = find_source(runtime, caller.account, source_id)
-    data = runtime.blobs.get(text_blob(caller.account, source_id)) if source and source.readable else None
+    account = caller.confined().account
+    source = find_source(runtime, account, source_id)
+    is_shown = source and source.readable and may_see(caller, source)
+    data = runtime.blobs.get(text_blob(account, source_id)) if is_shown else None
     if source is None or data is None:
         raise NotFound("There is no such source, or its job has not succeeded.")
     text, end = data.decode(), offset + limit
     return SourceText(
-        id=source.id,
+        **source.fields,
         source=origin_of(source),
-        file_type=source.file_type,
-        characters=len(text),
         offset=offset,
         text=text[offset:end],
         next_offset=end if end < len(text) else None,
@@ -65,34 +91,21 @@ def get_source(runtime: Runtime, caller: Caller, source_id: str, offset: int, li
 
 def get_job(runtime: Runtime, caller: Caller, job_id: str) -> JobEnvelope:
     caller.require("ingest")
-    job = find_job(runtime, caller.account, job_id)
-    if job is None or job.kind not in (JOB, ERASURE_JOB):
+    job = find_job(runtime, caller.confined().account, job_id)
+    is_anothers = job and caller.peer_id and job.peer not in (None, digest(caller.peer_id))
+    if job is None or job.kind not in (JOB, ERASURE_JOB) or is_anothers:
         raise NotFound("There is no such ingest job.")
     return JobEnvelope(job=present_job(runtime, job))
 
 
-def list_jobs(runtime: Runtime, caller: Caller, limit: int, cursor: str | None) -> JobList:
-    """Latest first."""
-    caller.require("ingest")
-    start = from_cursor(cursor, _CURSOR) if cursor else LISTED_JOB + LAST
-    rows = read_range(
-        runtime.table, records_partition(caller.account), LISTED_JOB, start, reverse=True, page_size=limit + 1
-    )
-    listed = [key_of(row).sk for row in islice(rows, limit + 1)]
-    keys = [job_key(caller.account, sk.rpartition("#")[2]) for sk in listed[:limit]]
-    found = runtime.table.batch_get(keys)
-    jobs = [present_job(runtime, JobItem.of(found[key])) for key in keys if key in found]
-    next_cursor = to_cursor(listed[limit]) if len(listed) > limit else None
-    return JobList(jobs=jobs, pagination=Pagination(limit=limit, next_cursor=next_cursor))
-
-
 def present_job(runtime: Runtime, job: JobItem) -> Job:
-    source = find_source(runtime, job.account, job.id) if job.kind == JOB else None
+    source_id = job.result.get("source_id", job.id)
+    source = find_source(runtime, job.account, source_id) if job.kind == JOB else None
     origin = origin_of(source) if source and not source.erasure else None
     result = JobResult(records=records_of(job.result.get("passages", 0)), warnings=job.warnings, source=origin)
     fields = job.fields
     fields["result"] = result if job.status == "succeeded" else None
-    fields["source_id"] = job.result.get("source_id", job.id)
+    fields["source_id"] = source_id
     return Job(**fields, id=job.id, request=JobRequest(source=origin) if origin else None, max_attempts=MAX_ATTEMPTS)
 
 

@@ -23,20 +23,23 @@ from recite.domain.errors import IdempotencyConflict, Invalid, TooLarge
 from recite.domain.spans import into_passages
 from recite.providers.documents.errors import Unreadable
 from recite.providers.fetch import check_url
-from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
+from recite.services.jobs.states import enqueue, find_job, send_wakeup
 from recite.services.jobs.uploads import open_upload
 from recite.services.runtime import Runtime
-from recite.services.sources.reading import read_source, stretch_end, warnings_for
-from recite.services.sources.records import JOB, TARGET, origin_of, present_job, records_of
+from recite.services.sources.peers import changing, stored_upload_id, with_peer
+from recite.services.sources.reading import content_hash, parts_of, read_source, stretch_end, warnings_for
+from recite.services.sources.records import JOB, listed, new_source_job, origin_of, present_job, records_of
+from recite.services.sources.versions import add_version, document_of, has_same_content, job_already_sent, serving
 from recite.store.blobs import upload_key
 from recite.store.contention import retry_on_conflict
 from recite.store.inbox_items import IdempotencyItem, idempotency_key
 from recite.store.item import Item
 from recite.store.job_items import JobItem
 from recite.store.keys import digest
-from recite.store.source_items import SourceItem, listed_job_key, source_key
+from recite.store.source_items import SourceItem, new_source
 from recite.store.table import Conflict
 from recite.text.credentials import mask_credentials
+from recite.text.metadata import mask_metadata
 from recite.text.sentences import split_sentences
 
 UPLOAD_SECONDS = 900
@@ -46,7 +49,7 @@ PREVIEW_CHARACTERS = 500
 def start_upload(runtime: Runtime, caller: Caller) -> Upload:
     caller.require("ingest")
     upload_id = str(uuid.uuid4())
-    key = upload_key(caller.account, upload_id)
+    key = upload_key(caller.confined().account, stored_upload_id(caller, upload_id))
     form = runtime.blobs.presign_upload(key, MAX_UPLOAD_BYTES, UPLOAD_SECONDS)
     expires_at = runtime.clock() + 1000 * UPLOAD_SECONDS
     open_upload(runtime, key, expires_at)
@@ -57,8 +60,9 @@ def ingest_file(runtime: Runtime, caller: Caller, asked: FileIngest) -> PlanEnve
     caller.require("ingest")
     inline = None if asked.contentBase64 is None else _decode(asked.contentBase64)
     source = _draft(runtime, caller, asked, "file", mask_credentials(asked.filename)[0])
-    source.content_type, source.upload_id = asked.contentType, str(asked.uploadId) if asked.uploadId else None
-    return _submit(runtime, caller.account, asked, source, inline)
+    source.content_type, source.content_hash = asked.contentType, None if inline is None else content_hash(inline)
+    source.upload_id = stored_upload_id(caller, asked.uploadId) if asked.uploadId else None
+    return _submit(runtime, caller, asked, source, inline)
 
 
 def ingest_url(runtime: Runtime, caller: Caller, asked: UrlIngest) -> PlanEnvelope | JobEnvelope:
@@ -69,7 +73,7 @@ def ingest_url(runtime: Runtime, caller: Caller, asked: UrlIngest) -> PlanEnvelo
         raise Invalid(f"url: {error}") from None
     if mask_credentials(asked.url)[1]:
         raise Invalid("url holds a credential, which would be stored as the source's label. Send the file instead.")
-    return _submit(runtime, caller.account, asked, _draft(runtime, caller, asked, "url", asked.url), None)
+    return _submit(runtime, caller, asked, _draft(runtime, caller, asked, "url", asked.url), None)
 
 
 def _decode(content: str) -> bytes:
@@ -84,19 +88,26 @@ def _decode(content: str) -> bytes:
 
 
 def _draft(runtime: Runtime, caller: Caller, asked: Ingest, origin: str, label: str) -> SourceItem:
-    now, source_id = runtime.clock(), str(uuid.uuid4())
+    account, now = changing(caller, asked.peerId).account, runtime.clock()
+    if asked.documentId and mask_credentials(asked.documentId)[1]:
+        raise Invalid("documentId holds a credential, which would be stored. Choose another id.")
     dated_at = to_ms(asked.datedAt) if asked.datedAt else now
-    address = source_key(caller.account, source_id)
-    return SourceItem.at(address, id=source_id, origin=origin, label=label, dated_at=dated_at, created_at=now)
+    source = new_source(account, str(uuid.uuid4()), asked.peerId, origin=origin, label=label, indexed=False)
+    source.dated_at, source.created_at = dated_at, now
+    source.document_id, source.metadata = asked.documentId, mask_metadata(asked.metadata or {})
+    return source
 
 
 def _submit(
-    runtime: Runtime, account: str, asked: Ingest, source: SourceItem, inline: bytes | None
+    runtime: Runtime, caller: Caller, asked: Ingest, source: SourceItem, inline: bytes | None
 ) -> PlanEnvelope | JobEnvelope:
+    account = source.account
     if asked.dryRun:
         plan = _plan(runtime, account, source, inline)
         return PlanEnvelope(plan=plan, warnings=plan.warnings)
-    source.idempotency = digest(f"ingest#{asked.idempotencyKey}")
+    # Bound keys choose theirs apart from each other, and must not learn of each other's.
+    chooser = f"ingest-{digest(caller.peer_id)}" if caller.peer_id else "ingest"
+    source.idempotency = digest(f"{chooser}#{asked.idempotencyKey}")
     request = digest(json.dumps(asked.model_dump(mode="json"), sort_keys=True))
     job = _commit(runtime, account, source, request, inline)
     if job.unfinished:
@@ -112,9 +123,10 @@ def _plan(runtime: Runtime, account: str, source: SourceItem, inline: bytes | No
         text, problems = "", [error.message]
     passages = start = 0
     while start < len(text):
-        stretch = text[start : stretch_end(text, start)]
-        passages += sum(1 for _ in into_passages(stretch, split_sentences(stretch)))
-        start += len(stretch)
+        end = stretch_end(text, start)
+        for part in parts_of(source, text, start, end):
+            passages += sum(1 for _ in into_passages(part.text, split_sentences(part.text)))
+        start = end
     preview = Preview(title=source.label, word_count=len(text.split()), text_preview=text[:PREVIEW_CHARACTERS])
     return Plan(
         status="failed" if not text else "quarantined" if problems else "ready",
@@ -128,7 +140,7 @@ def _plan(runtime: Runtime, account: str, source: SourceItem, inline: bytes | No
 
 @retry_on_conflict
 def _commit(runtime: Runtime, account: str, draft: SourceItem, request: str, inline: bytes | None) -> JobItem:
-    """The new job, or the one that the idempotency key already stands for."""
+    """The new job, or the one that the idempotency key already stands for, or that of the same version."""
     address = idempotency_key(account, draft.idempotency or "")
     earlier = IdempotencyItem.find(runtime.table, address)
     if earlier and (job := find_job(runtime, account, earlier.reply)):
@@ -137,14 +149,20 @@ def _commit(runtime: Runtime, account: str, draft: SourceItem, request: str, inl
         return job
 
     source = SourceItem.of(draft.serialize())
+    document = document_of(runtime, source)
+    if job := job_already_sent(runtime, source, document):
+        return job
+    rows = [*add_version(source, document), *(with_peer(runtime, account, source.peer_id) if source.peer_id else [])]
+    job = new_source_job(runtime, source, JOB)
+    job.sk = source.id
+    if (current := serving(runtime, source, document)) and has_same_content(source, current):
+        job.result = {"source_id": current.id}
     if inline is not None:
         source.upload_id, source.size = source.id, len(inline)
         runtime.blobs.put(upload_key(account, source.id), inline)
     elif source.upload_id and (key := upload_key(account, source.upload_id)) not in runtime.blobs.under(key):
         raise Invalid("uploadId names no uploaded file. Send the file to the upload's url first.")
-    job = new_job(runtime, account, JOB, TARGET)
-    job.sk = source.id
-    rows = [source.put_if_unchanged(), Item.at(listed_job_key(account, job.created_at, job.id)).put()]
+    rows += [source.put_if_unchanged(), *(Item.at(key).put() for key in source.listings()), *listed(job)]
     record = IdempotencyItem.at(address, request=request, reply=job.id, guard=earlier.guard if earlier else None)
     try:
         runtime.table.transact([*rows, record.put_if_unchanged(), *enqueue(runtime, job)])

@@ -3,28 +3,40 @@
 from recite.api.transfer.basics import BadRecord
 from recite.api.transfer.records import Imported
 from recite.api.transfer.sources import SourceRecord, SourceTextRecord, piece_lengths
-from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
-from recite.services.sources.records import JOB, TARGET
+from recite.services.jobs.states import enqueue, find_job, send_wakeup
+from recite.services.sources.pages import mask_pages
+from recite.services.sources.peers import changing, may_see, require_open
+from recite.services.sources.records import JOB, find_source, listed, new_source_job
+from recite.services.sources.versions import add_version, document_of
 from recite.services.transfer.import_call import ImportCall
 from recite.store.contention import retry_on_conflict
 from recite.store.item import Item
-from recite.store.source_items import SourceItem, listed_job_key, source_blobs, source_key, text_blob
+from recite.store.source_items import SourceItem, new_source, source_blobs, text_blob
 from recite.store.table import Conflict
 from recite.text.credentials import mask_credentials
+from recite.text.metadata import mask_metadata
 
 
 @retry_on_conflict
 def restore_source(call: ImportCall, records: list[SourceRecord]) -> Imported:
     (record,), runtime, account = records, call.runtime, call.caller.account
     call.caller.require("ingest")
-    if runtime.table.get(source_key(account, record.id)):
+    changing(call.caller, record.peer_id)
+    if find_source(runtime, account, record.id):
         return call.tally(1, present=1)
+    fields = record.model_dump(exclude={"kind", "id", "peer_id", "characters"})
+    source = new_source(account, record.id, record.peer_id, **fields, imported=True)
     job = find_job(runtime, account, record.id)
-    if job and job.kind != JOB:
+    if job and (job.kind, job.peer) != (JOB, source.peer):
         raise BadRecord(record, f"The id {record.id} belongs to another event.")
-    source = SourceItem.at(source_key(account, record.id), **record.model_dump(exclude={"kind", "characters"}))
+    if record.aliases and not record.document_id:
+        raise BadRecord(record, "Only a source with a document_id has aliases.")
+    if record.peer_id:
+        require_open(runtime, account, record.peer_id)
+    source.metadata = mask_metadata(source.metadata)
     source.label, source.awaited_characters = mask_credentials(record.label)[0], record.characters
-    runtime.table.transact([source.put_if_unchanged()])
+    rows = [*add_version(source, document_of(runtime, source)), *(Item.at(key).put() for key in source.listings())]
+    runtime.table.transact([source.put_if_unchanged(), *rows])
     return call.tally(1, added=1)
 
 
@@ -32,9 +44,10 @@ def restore_source(call: ImportCall, records: list[SourceRecord]) -> Imported:
 def restore_text(call: ImportCall, records: list[SourceTextRecord]) -> Imported:
     (record,), runtime, account = records, call.runtime, call.caller.account
     call.caller.require("ingest")
-    source = SourceItem.find(runtime.table, source_key(account, record.source_id))
-    if source is None or source.erasure:
+    source = find_source(runtime, account, record.source_id)
+    if source is None or source.erasure or not may_see(call.caller, source):
         raise BadRecord(record, "Its source has no record before it, or is being erased.")
+    changing(call.caller, source.peer_id)
     tally = call.tally(1, added=1) if source.awaited_characters else call.tally(1, present=1)
     if source.awaited_characters:
         lengths = piece_lengths(source.awaited_characters)
@@ -55,16 +68,15 @@ def _assemble(call: ImportCall, source: SourceItem, last: SourceTextRecord, star
     pieces = [runtime.blobs.get(_pieces(account, source.id) + str(start)) for start in starts]
     if None in pieces:
         raise BadRecord(last, "An earlier piece of its source is missing.")
-    text, masked = mask_credentials(b"".join(filter(None, pieces)).decode())
+    text, masked = (mask_pages if source.paged else mask_credentials)(b"".join(filter(None, pieces)).decode())
     runtime.blobs.put(text_blob(account, source.id), text.encode())
     _require_kept(call, source)
     source.characters, source.awaited_characters = len(text), None
     source.masked += masked
     # A job's row outlives the erasure of its source.
-    job = find_job(runtime, account, source.id) or new_job(runtime, account, JOB, TARGET)
+    job = find_job(runtime, account, source.id) or new_source_job(runtime, source, JOB)
     job.sk, job.created_at, job.result = source.id, source.created_at, {}
-    listed = Item.at(listed_job_key(account, job.created_at, job.id))
-    runtime.table.transact([source.put_if_unchanged(), listed.put(), *enqueue(runtime, job)])
+    runtime.table.transact([source.put_if_unchanged(), *listed(job), *enqueue(runtime, job)])
     send_wakeup(runtime, job)
 
 
