@@ -202,6 +202,8 @@ class HistoryItem(Item):
     created_at = Integer()
     deterministic = BooleanAttribute(default=True)
     reason = OptionalText()
+    actor = OptionalText()
+    """The id of the key that made the change."""
     request = OptionalText()
     """A hash of the request that made the change, by which its retry is recognised."""
     state = OptionalText()

@@ -108,6 +108,8 @@ class History(BaseModel):
     created_at: Time
     deterministic: bool
     reason: str | None
+    actor: str | None
+    """The id of the key that made the change. Null for derivation."""
 
 
 class Correction(BaseModel):

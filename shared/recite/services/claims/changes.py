@@ -120,7 +120,7 @@ def _guarded(runtime: Runtime, caller: Caller, claim_id: str, asked: Approval, a
             )
         if claim.state == "withdrawn":
             raise RevisionConflict("This claim was withdrawn. Saying it again in a message makes a new one.")
-        ledger = Ledger(runtime, memory, change, claim.peer_id)
+        ledger = Ledger(runtime, memory, change, claim.peer_id, actor=caller.key_id)
         entry = apply(ledger, claim, request)
         if entry:
             ledger.put_claim(claim)

@@ -36,11 +36,13 @@ class Ledger:
         change: Change,
         peer_id: str,
         embed: Callable[[str], bytes | None] | None = None,
+        *,
+        actor: str | None = None,
     ) -> None:
         self.now = runtime.clock()
         self.memory = memory
         self._model, self._embed = runtime.model, embed or runtime.embed
-        self._change, self._peer_id = change, peer_id
+        self._change, self._peer_id, self._actor = change, peer_id, actor
         self._claims: dict[str, ClaimItem] = {}
         self._mentions: dict[str, MentionItem] = {}
         self._changed_claims: set[str] = set()
@@ -146,6 +148,7 @@ class Ledger:
             valid_at=claim.valid_at,
             invalid_at=claim.invalid_at,
             created_at=self.now,
+            actor=self._actor,
             **words | details,
         )
         self._change.put(entry)

@@ -8,7 +8,6 @@ from recite.api.v1.basics import WORKSPACE, Page, Paged, page_of
 from recite.api.v1.labels import NewLabel, Peer, PeerListing, Workspace
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, UnsupportedWorkspace
-from recite.services.messages.masking import mask_metadata
 from recite.services.runtime import Runtime
 from recite.store.clearing import while_open
 from recite.store.contention import retry_on_conflict
@@ -17,6 +16,7 @@ from recite.store.directory import register
 from recite.store.keys import account_partition, digest
 from recite.store.label_items import MEMBER, LabelItem, LabelKind, MemberItem, label_key, member_key, transcript
 from recite.store.table import FIRST, LAST, Action, Erasing, read_prefix, read_range
+from recite.text.metadata import mask_metadata
 
 
 def require_workspace(workspace: str) -> None:

@@ -10,7 +10,6 @@ from recite.api.v1.labels import NewLabel, Session, SessionListing
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound
 from recite.services.messages.labels import get_or_create, labels_for_write, page_of_labels, peers_in, require_label
-from recite.services.messages.masking import mask_metadata
 from recite.services.runtime import Runtime
 from recite.store.contention import retry_on_conflict
 from recite.store.inbox_items import SEAT, SeatItem, all_writes, inbox, seat
@@ -19,6 +18,7 @@ from recite.store.keys import digest
 from recite.store.label_items import LabelItem, MemberItem, label_key, member_key
 from recite.store.log import Change
 from recite.store.table import read_prefix
+from recite.text.metadata import mask_metadata
 
 NO_SESSION = "There is no such session."
 
