@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from recite.api.fields import Content, Label, Metadata, Name, Text
+from recite.api.fields import Content, Label, Metadata, Name, Text, only_when_set
 from recite.api.mem.core import CoreKey
 from recite.api.mem.notes import Importance, NoteType, Relationship
 from recite.api.mem.pools import MAX_MEMBERS
@@ -88,4 +88,4 @@ class CoreChangeRecord(Strict):
     changed_at: Since1970
     written: Order
     deleted: bool | None = None
-    actor: Actor | None = None
+    actor: Actor | None = only_when_set()

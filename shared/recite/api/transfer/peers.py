@@ -4,7 +4,16 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from recite.api.fields import MASKING_GROWTH, MAX_TEXT_BYTES, Label, Name, StoredContent, StoredMetadata, StoredText
+from recite.api.fields import (
+    MASKING_GROWTH,
+    MAX_TEXT_BYTES,
+    Label,
+    Name,
+    StoredContent,
+    StoredMetadata,
+    StoredText,
+    only_when_set,
+)
 from recite.api.transfer.basics import Actor, AnyDate, BadRecord, Count, Moment, Order, Strict, Uuid
 from recite.api.v1.claims import MAX_REASON_CHARACTERS, State
 from recite.api.v1.messages import Role
@@ -186,7 +195,7 @@ class ClaimChangeRecord(Strict):
     created_at: Moment
     deterministic: bool = True
     reason: Annotated[str, Field(max_length=MASKING_GROWTH * MAX_REASON_CHARACTERS)] | None = None
-    actor: Actor | None = None
+    actor: Actor | None = only_when_set()
 
     @model_validator(mode="after")
     def _says_whose_words_it_quotes(self) -> Self:

@@ -50,7 +50,7 @@ def take_if_idle(runtime: Runtime, started: JobItem, is_idle: Callable[[LabelIte
 
 
 def settle_inboxes(table: Table, session: Namespace) -> bool:
-    """A write that was accepted before the session closed may still be in its journal. As a step, it has no more to do."""
+    """A write that was accepted before the session closed may still be in its journal."""
     for row in read_prefix(table, session.key(MEMBER)):
         settled_head(table, inbox(session.account, key_of(row).sk.removeprefix(MEMBER)))
     return False

@@ -31,7 +31,9 @@ def erase_peer(runtime: Runtime, caller: Caller, peer_id: str) -> Erasure:
     caller.require("memory.write")
     account, peer = caller.reaching(peer_id).account, digest(peer_id)
     closed = [inbox(account, peer), memory(account, peer)]
-    return _start(runtime, new_job(runtime, account, "erase_peer", peer), closed, ("peers", peer_id))
+    job = new_job(runtime, account, "erase_peer", peer)
+    job.peer = peer
+    return _start(runtime, job, closed, ("peers", peer_id))
 
 
 def erase_session(runtime: Runtime, caller: Caller, session_id: str) -> Erasure:
@@ -110,7 +112,7 @@ def _erase_part(runtime: Runtime, account: str, session_id: str, peer_id: str) -
         raise NotFound("There is no such session.")
     require_label(runtime, account, "sessions", session_id)
     job = new_job(runtime, account, "erase_part", said.label, session=digest(session_id), label=session_id)
-    member.erasure = job.id
+    job.peer, member.erasure = said.label, job.id
     # Moving the head makes a write that is under way look at the member again.
     table.transact([member.put_if_unchanged(), head.put_if_unchanged(), register(said), *enqueue(runtime, job)])
     send_wakeup(runtime, job)

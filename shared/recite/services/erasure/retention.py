@@ -6,7 +6,7 @@ row: the sweep wakes it until it has moved the account's next visit.
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from recite.domain.clock import DAY
@@ -55,10 +55,10 @@ def apply_retention(runtime: Runtime, name: str) -> None:
 def _walk(runtime: Runtime, account: AccountItem, cutoff: int, walk: Walk) -> None:
     now, expired, items = runtime.clock(), 0, walk.items
     for part in PARTS[walk.part :]:
-        for walk.position, visit in part(runtime, account, cutoff, walk.position):
+        for position, visit in part(runtime, account, cutoff, walk.position):
             is_late = walk.items > items and runtime.clock() > now + SLICE_MS
             if is_late or expired == ERASURES_A_SWEEP:
-                account.walk = asdict(walk)
+                account.walk = asdict(replace(walk, position=position))
                 runtime.table.transact(account.save(now))
                 if is_late:
                     runtime.send(visit_wakeup(account.name))

@@ -11,13 +11,14 @@ from recite.services.jobs.steps import Progress, Step, in_stages, run_steps
 from recite.services.memory.view import write_memory
 from recite.services.runtime import Runtime
 from recite.store.batches import apply_in_batches
-from recite.store.inbox_items import inbox, message_key, write_key
+from recite.store.contention import retry_on_conflict
+from recite.store.inbox_items import inbox, message_key, seat_key, write_key
 from recite.store.job_items import JobItem
 from recite.store.keys import Namespace
-from recite.store.label_items import MEMBER, TURN, LabelItem, MemberItem, TurnItem, transcript
+from recite.store.label_items import MEMBER, TURN, LabelItem, MemberItem, TurnItem, label_key, transcript
 from recite.store.log import read_head
 from recite.store.memory_items import memory
-from recite.store.table import FIRST, LAST, Delete, key_of
+from recite.store.table import FIRST, LAST, Delete, Table, key_of
 
 WRITES_A_STEP = 50
 
@@ -42,7 +43,8 @@ def erase_part(runtime: Runtime, job: JobItem) -> None:
         return member is not None and member.erasure == job.id
 
     def leave(_: Progress) -> bool:
-        table.transact([Delete(session.key(MEMBER + peer))])
+        disown(table, job.account, job.params["label"], peer)
+        table.transact([Delete(session.key(MEMBER + peer)), Delete(seat_key(inbox(job.account, peer), session.label))])
         return False
 
     def is_empty(_: LabelItem) -> bool:
@@ -57,6 +59,15 @@ def erase_part(runtime: Runtime, job: JobItem) -> None:
         lambda _: remove_leftovers(runtime),
     )
     run_steps(runtime, job, stages)
+
+
+@retry_on_conflict
+def disown(table: Table, account: str, session_id: str, peer: str) -> None:
+    """A session that a peer's own key created has that peer's words as its metadata."""
+    label = LabelItem.find(table, label_key(account, "sessions", session_id))
+    if label and label.creator == peer:
+        label.creator, label.metadata = None, {}
+        table.transact([label.put_if_unchanged()])
 
 
 def _whole(runtime: Runtime, session: Namespace) -> Step:

@@ -5,10 +5,10 @@ from functools import partial
 from recite.services.runtime import Runtime
 from recite.store import snapshots
 from recite.store.clearing import reopen, sweep_page
-from recite.store.inbox_items import WRITE, WriteItem, idempotency_key
+from recite.store.inbox_items import SEAT, WRITE, SeatItem, WriteItem, idempotency_key, inbox, seat_key
 from recite.store.job_items import failed_key
 from recite.store.keys import Namespace
-from recite.store.label_items import member_key
+from recite.store.label_items import MEMBER, member_key
 from recite.store.log import read_head
 from recite.store.memory_items import CLAIM, claim_pointer_key
 from recite.store.note_items import NOTE, NoteItem, authored_key, locator_key
@@ -46,4 +46,9 @@ def pointing_at(namespace: Namespace, row: Row) -> list[Key]:
             write.turn(namespace, hidden=True).address,
             member_key(account, write.session_id, write.peer_id),
         ]
+    if namespace.kind == "inbox" and sk.startswith(SEAT):
+        seat = SeatItem.of(row)
+        return [member_key(account, seat.session_id, seat.peer_id)]
+    if namespace.kind == "transcript" and sk.startswith(MEMBER):
+        return [seat_key(inbox(account, sk.removeprefix(MEMBER)), namespace.label)]
     return []

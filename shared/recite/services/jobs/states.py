@@ -42,17 +42,18 @@ def enqueue(runtime: Runtime, job: JobItem) -> list[Action]:
     again = [] if job.unfinished else [Delete(stuck_key(job.account, job.id))]
     job.status, job.attempts, job.failure, job.completed_at = "queued", 0, None, None
     job.updated_at = runtime.clock()
-    return [job.put_if_unchanged(), *(_pointer(job, key) for key in _unfinished_keys(job)), *again]
+    return [job.put_if_unchanged(), *(_pointer(job, key) for key in (*_unfinished_keys(job), *job.peer_keys)), *again]
 
 
 def finish(runtime: Runtime, job: JobItem, status: Status, failure: Failure | None = None) -> list[Action]:
     job.status, job.failure = status, failure.model_dump() if failure else None
     job.updated_at = job.completed_at = runtime.clock()
+    outcome: list[Action]
     if status == "succeeded":
-        outcome = add_to(runtime.table, job.account, "succeeded")
+        outcome = [add_to(runtime.table, job.account, "succeeded"), *map(Delete, job.peer_keys)]
     else:
-        outcome = _pointer(job, stuck_key(job.account, job.id))
-    return [job.put_if_unchanged(), *map(Delete, _unfinished_keys(job)), outcome]
+        outcome = [_pointer(job, stuck_key(job.account, job.id))]
+    return [job.put_if_unchanged(), *map(Delete, _unfinished_keys(job)), *outcome]
 
 
 def wakeup(account: str, job_id: str, target: str) -> Wakeup:

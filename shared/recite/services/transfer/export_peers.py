@@ -21,6 +21,7 @@ from recite.api.transfer.peers import (
 from recite.api.transfer.records import Record
 from recite.domain.access import Caller
 from recite.services.memory.view import Memory, read_memory
+from recite.services.messages.sessions import seen_by, sessions_of
 from recite.services.runtime import Runtime
 from recite.services.transfer.mention_keys import location_of
 from recite.services.transfer.paging import Changed, Place, Room, Step, Taken, rows_after, rows_from
@@ -28,10 +29,10 @@ from recite.store.inbox_items import MESSAGE, WRITE, MessageItem, WriteItem, inb
 from recite.store.job_items import JobItem, job_key
 from recite.store.journal import settled_head
 from recite.store.keys import Namespace, digest
-from recite.store.label_items import MEMBER, LabelItem, label_key, transcript
+from recite.store.label_items import LabelItem, label_key
 from recite.store.log import read_head
 from recite.store.memory_items import CLAIM, HISTORY, ClaimItem, HistoryItem, MentionItem
-from recite.store.table import LAST, Table, read_prefix
+from recite.store.table import Table, read_prefix
 
 ROWS_A_READ = 100
 Positioned = Iterator[tuple[str, Record]]
@@ -46,16 +47,13 @@ def read_sessions(runtime: Runtime, caller: Caller, place: Place, room: Room) ->
 
 
 def read_sessions_of_peer(runtime: Runtime, caller: Caller, place: Place, room: Room) -> Taken:
-    """The metadata of a shared session may be about its other peers, so it is left out."""
-    table, account, peer = runtime.table, caller.account, caller.peer_id or ""
+    """As the peer's own key sees them, since a session's metadata may be about others."""
+    account, peer = caller.account, caller.peer_id or ""
 
     def sessions(after: str) -> Positioned:
-        writes = map(WriteItem.of, read_prefix(table, inbox(account, digest(peer)).key(WRITE)))
-        for name in sorted({write.session_id for write in writes if write.session_id > after}):
-            if label := LabelItem.find(table, label_key(account, "sessions", name)):
-                members = table.query(transcript(account, digest(name)).pk, MEMBER, MEMBER + LAST, limit=2).rows
-                metadata = label.metadata if len(members) == 1 else {}
-                yield name, LabelRecord.stored(label.fields, kind="session", id=name, metadata=metadata)
+        for name in sessions_of(runtime, account, peer):
+            if name > after and (session := seen_by(runtime, account, peer, name)):
+                yield name, LabelRecord.stored(dict(session), kind="session")
 
     return room.take([sessions], place)
 

@@ -6,6 +6,7 @@ from recite.api.v1.messages import Failure
 from recite.domain.errors import Misconfigured, TooLarge, Unavailable
 from recite.services.erasure.account import erase_account
 from recite.services.erasure.agent import erase_agent
+from recite.services.erasure.event import erase_event
 from recite.services.erasure.expiry import expire_session
 from recite.services.erasure.peer import erase_peer
 from recite.services.erasure.session import erase_part, erase_session
@@ -30,6 +31,7 @@ WORK: dict[str, Callable[[Runtime, JobItem], None]] = {
     "erase_session": erase_session,
     "erase_part": erase_part,
     "expire_session": expire_session,
+    "erase_event": erase_event,
     "erase_agent": erase_agent,
     "erase_account": erase_account,
 }
