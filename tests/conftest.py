@@ -135,9 +135,9 @@ def admin(deployment):
 def issue_key(deployment, admin):
     """Makes a client with a new key of `account`. It has every scope unless `scopes` lists some."""
 
-    def issue(account, agent="agent", scopes=None):
+    def issue(account, agent="agent", scopes=None, **more):
         account = deployment.account(account)
         body = {"account": account, "agent": agent, "scopes": list(ALL_SCOPES if scopes is None else scopes)}
-        return deployment.client(admin.post("/admin/keys", json=body).raise_for_status().json()["secret"])
+        return deployment.client(admin.post("/admin/keys", json=body | more).raise_for_status().json()["secret"])
 
     return issue

@@ -1,6 +1,9 @@
 """Accepts a write: its messages, its labels and its job are committed together, and then the worker is woken."""
 
 import json
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
 
 from recite.api.v1.basics import to_ms
 from recite.api.v1.messages import NewMessage, NewMessages, Receipt, Result
@@ -36,21 +39,31 @@ IN_FUTURE = (
 )
 
 
+class _Screened(NamedTuple):
+    masked: NewMessages
+    warnings: list[str]
+    quarantine: str | None
+
+
 def add_messages(runtime: Runtime, caller: Caller, session_id: str, new: NewMessages) -> Receipt:
     caller.require("memory.write")
     require_sources(runtime, caller.account, new.source_ids)
+    request = digest(json.dumps([session_id, new.model_dump(mode="json")], sort_keys=True))
+    receipt, job = _commit(runtime, caller.account, session_id, new, request, cache(lambda: _screen(runtime, new)))
+    if job and job.unfinished:
+        send_wakeup(runtime, job)
+    return receipt
+
+
+def _screen(runtime: Runtime, new: NewMessages) -> _Screened:
     messages, warnings = _masked(new.messages)
     metadata = mask_metadata(new.metadata)
     if metadata != new.metadata:
         warnings.append("A credential in the metadata was masked.")
     if new.created_at and is_in_future(to_ms(new.created_at), runtime.clock()):
         warnings.append(IN_FUTURE)
-    request = digest(json.dumps([session_id, new.model_dump(mode="json")], sort_keys=True))
-    clean = new.model_copy(update={"messages": messages, "metadata": metadata})
-    receipt, job = _commit(runtime, caller.account, session_id, clean, request, warnings, _quarantine(messages))
-    if job and job.unfinished:
-        send_wakeup(runtime, job)
-    return receipt
+    masked = new.model_copy(update={"messages": messages, "metadata": metadata})
+    return _Screened(masked, warnings, _quarantine(messages))
 
 
 def _masked(messages: list[NewMessage]) -> tuple[list[NewMessage], list[str]]:
@@ -75,8 +88,7 @@ def _commit(
     session_id: str,
     new: NewMessages,
     request: str,
-    warnings: list[str],
-    quarantine: str | None,
+    screen: Callable[[], _Screened],
 ) -> tuple[Receipt, JobItem | None]:
     key_hash = new.idempotency_key and digest(f"messages#{new.idempotency_key}")
     if key_hash and (earlier := IdempotencyItem.find(runtime.table, idempotency_key(account, key_hash))):
@@ -85,6 +97,10 @@ def _commit(
         # The first attempt may have died between its commit and its wakeup, so the job is woken again.
         receipt = Receipt.model_validate(earlier.reply)
         return receipt, find_job(runtime, account, receipt.event_id)
+
+    labels = labels_for_write(runtime, account, new.peer_id, session_id)
+    # Screening a large write takes seconds, so it comes after all that can refuse or replay one.
+    new, warnings, quarantine = screen()
 
     namespace = inbox(account, digest(new.peer_id))
     head, now = settled_head(runtime.table, namespace), runtime.clock()
@@ -135,7 +151,7 @@ def _commit(
     # The transcript's row comes last, so it never points at messages that are still in the journal.
     change.put(*messages, write.turn(namespace, hidden=quarantine is not None))
     change.guarded += [write.put_if_unchanged(), *enqueue(runtime, job)]
-    change.guarded += labels_for_write(runtime, account, new.peer_id, session_id)
+    change.guarded += labels
     if key_hash:
         record = IdempotencyItem.at(idempotency_key(account, key_hash), request=request, reply=receipt.model_dump())
         change.guarded.append(record.put_if_unchanged())
