@@ -31,6 +31,7 @@ _ELEMENT = re.compile(
     r"(?:<!\[CDATA\[(?P<data>(?:(?!\]\]>|<!\[).)++)\]\]>\s*+|(?P<text>[^<]++))</",
     re.IGNORECASE | re.DOTALL,
 )
+_HAS_NAME = re.compile(_NAME, re.IGNORECASE)
 _ENDS_WITH_NAME = re.compile(rf"{_NAME}\Z", re.IGNORECASE)
 _BARE = r"(?:[^\s\"'`;,&<，。；]|[;,&](?=\w)(?!\w{1,32}=|I\b)|<(?!/\w{1,12}>|br\b))"
 # A bare value is judged by its start, so that a long one with many names in it is not read again for each.
@@ -84,6 +85,10 @@ def named_spans(text: str) -> Iterator[Span]:
         for span in _secrets_after(name):
             position = span[1]
             yield span
+
+
+def has_secret_name(text: str) -> bool:
+    return _HAS_NAME.search(text) is not None
 
 
 def is_secret_field(name: str, value: str) -> bool:

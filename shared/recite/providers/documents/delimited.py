@@ -3,13 +3,14 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from io import StringIO
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, starmap
 from typing import TYPE_CHECKING
 
 from recite.providers.documents.errors import Unreadable
-from recite.providers.documents.fields import record_line
+from recite.providers.documents.fields import field_text
 from recite.providers.documents.grid import row_line
 from recite.providers.documents.limits import MAX_CHARACTERS, join_within_limit
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _USUAL, _RARE = "\t;|,", "\x1f~^:"
 _DECLARED = re.compile(r'"?sep=([^"\n ])"?\n', re.IGNORECASE)
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 50, 100_000
+_SHORT_ROWS = 16_384
 # Years can head columns. Other numbers, dates and times are data.
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[\W_]*\d[\W\dTZ]*")
 
@@ -59,15 +61,24 @@ def _separator(sample: str) -> str:
 
 
 def _lines(reader: Iterator[list[str]]) -> Iterator[str]:
-    filled = ([" ".join(cell.split()) for cell in row] for row in reader if any(map(str.strip, row)))
-    opening = list(islice(filled, _SAMPLE_ROWS))
+    filled = (row for row in filter(None, reader) if "".join(row).strip())
+    opening = [_tidy(row) for row in islice(filled, _SAMPLE_ROWS)]
     # A sheet can start with titles, which fill only their first cell.
     titles = next((number for number, row in enumerate(opening) if any(row[1:])), 0)
-    yield from (row[0] for row in opening[:titles])
-    rows = chain(opening[titles:], filled)
+    rows = chain(opening[titles:], filter(None, reader))
     header = next(rows, [])
-    yield row_line(header)
-    if any(map(_FIGURE.fullmatch, header)):
-        yield from map(row_line, rows)
-    else:
-        yield from (record_line(zip(chain(header, repeat("")), row, strict=False)) for row in rows)
+    has_names = not any(map(_FIGURE.fullmatch, header))
+
+    # A file has room for a million rows only if they are so short that they repeat.
+    @lru_cache(maxsize=_SHORT_ROWS)
+    def line(*row: str) -> str:
+        if has_names:
+            names = header if len(row) <= len(header) else chain(header, repeat(""))
+            return " | ".join(filter(None, map(field_text, zip(names, row, strict=False))))
+        return row_line(cells) if any(cells := _tidy(row)) else ""
+
+    return chain((row[0] for row in opening[:titles]), [row_line(header)], starmap(line, rows))
+
+
+def _tidy(row: Iterable[str]) -> list[str]:
+    return [" ".join(cell.split()) for cell in row]

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from recite.providers.documents.errors import Unreadable
 from recite.providers.documents.layout import Layout
-from recite.providers.documents.limits import check_length
+from recite.providers.documents.limits import MAX_CELLS, MAX_EXPANDED_BYTES, check_length
 
 # A longer cell holds prose, as in a table that lays out a page. It keeps its lines and is not repeated.
 _LONGEST_VALUE = 500
 _WIDEST_SPAN = 1000
 MAX_COLUMNS = 20_000
-# Even an empty cell takes time. At this charge a file can have a million.
-_CELL_WORK = 100
+# Even an empty cell takes time.
+_CELL_WORK = MAX_EXPANDED_BYTES // MAX_CELLS
 
 
 def row_line(cells: Iterable[str]) -> str:

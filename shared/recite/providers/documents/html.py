@@ -12,7 +12,7 @@ from recite.providers.documents.equations import MATHML_STRUCTURES, mathml_formu
 from recite.providers.documents.errors import Unreadable
 from recite.providers.documents.grid import Grid
 from recite.providers.documents.layout import Layout
-from recite.providers.documents.limits import check_depth
+from recite.providers.documents.limits import check_depth, check_markup
 from recite.providers.documents.notation import Shift, integer, numeral, picture, tick
 from recite.providers.documents.symbols import in_font
 
@@ -79,9 +79,10 @@ class _Page:
         self._hidden_depth = 0
         self._classes = css.Classes()
         self._sheet: list[str] | None = None
+        self._elements = self._characters = 0
 
     def start(self, tag: str, attributes: Attributes) -> None:
-        style = self._classes.style_of(attributes) if attributes else ""
+        style = self._classes.style_of(attributes) if attributes and not self._hidden_depth else ""
         if self._hidden_depth or _is_hidden(tag, attributes, style):
             if not self._hidden_depth and tag in ("td", "th", "li") and css.strikes(style):
                 # Its words are withdrawn, but it still takes a column or a number.
@@ -91,6 +92,10 @@ class _Page:
             self._sheet = [] if tag == "style" else None
             return
         check_depth(len(self._open))
+        self._elements += 1
+        if attributes:
+            self._characters += len(attributes.get("alt", "")) + len(attributes.get("value", ""))
+        check_markup(self._elements, self._characters)
         parent = self._open[-1]
         self._open.append(_Element(parent.scope))
         if parent.terms is not None:
@@ -109,7 +114,8 @@ class _Page:
     def end(self, tag: str) -> None:
         if self._hidden_depth:
             self._hidden_depth -= 1
-            self._classes.learn("".join(self._sheet or []))
+            if self._sheet:
+                self._classes.learn("".join(self._sheet))
             self._sheet = None
         elif len(self._open) > 1:
             for ending in reversed(self._open.pop().endings):
@@ -119,6 +125,7 @@ class _Page:
         if self._sheet is not None:
             self._sheet.append(text)
         elif not self._hidden_depth:
+            self._characters += len(text.strip())
             scope = self._scope
             write = self._layout.write if scope.keeps_spaces else self._layout.flow
             shown = in_font(text.replace(_SOFT_HYPHEN, ""), scope.font)

@@ -6,21 +6,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from recite.providers.documents.errors import Unreadable
-from recite.providers.documents.fields import record_line
+from recite.providers.documents.fields import field_text, record_line
 from recite.providers.documents.limits import join_within_limit
 
 MAX_KEYS = 100
 """In the path of one value."""
-_SPACE = re.compile(r"\s*")
+_VALUE_START = re.compile(r"\S")
 # An object comes as a tuple of its pairs, so that a repeated key loses nothing. Numbers keep their digits.
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False)
+_CONTAINERS = frozenset((list, tuple))
 
 Path = tuple[str, ...]
 
 
 def read_json(text: str) -> str:
     try:
-        return join_within_limit((line for value in _values(text) for line in _lines((), value)), "\n")
+        # All of it is parsed first, which finds damage far sooner than laying it out would.
+        return join_within_limit(_item_lines((), list(_values(text))), "\n")
     except json.JSONDecodeError as error:
         raise Unreadable(
             "damaged",
@@ -33,21 +35,36 @@ def read_json(text: str) -> str:
 
 def _values(text: str) -> Iterator[Any]:
     position = 0
-    while (space := _SPACE.match(text, position)) and space.end() < len(text):
-        value, position = _DECODER.raw_decode(text, space.end())
+    while start := _VALUE_START.search(text, position):
+        value, position = _DECODER.raw_decode(text, start.start())
         yield value
 
 
-def _lines(path: Path, value: Any) -> Iterator[str]:
+def _item_lines(path: Path, items: list[Any]) -> Iterator[str]:
+    name = ".".join(path)
+    for item in items:
+        if isinstance(item, tuple) and item:
+            yield from _record_lines(path, item)
+        elif _is_plain(item):
+            yield field_text((name, _plain(item)))
+        else:
+            yield from _item_lines(path, item)
+
+
+def _record_lines(path: Path, record: Any) -> Iterator[str]:
     """A record keeps the objects within it on its line. Lists of records follow it, named by their paths."""
-    if isinstance(value, list) and not _is_plain(value):
-        for item in value:
-            yield from _lines(path, item)
-        return
-    yield record_line((".".join(name), _plain(item)) for name, item in _fields(path, value) if _is_plain(item))
-    for name, item in _fields(path, value):
-        if not _is_plain(item):
-            yield from _lines(name, item)
+    lists = []
+
+    def plain_fields() -> Iterator[tuple[str, str]]:
+        for name, item in _fields(path, record):
+            if _is_plain(item):
+                yield ".".join(name), _plain(item)
+            else:
+                lists.append((name, item))
+
+    yield record_line(plain_fields())
+    for name, items in lists:
+        yield from _item_lines(name, items)
 
 
 def _fields(path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
@@ -61,7 +78,7 @@ def _fields(path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
 
 
 def _is_plain(value: Any) -> bool:
-    return not isinstance(value, list) or not any(isinstance(item, list | tuple) for item in value)
+    return not isinstance(value, list) or _CONTAINERS.isdisjoint(map(type, value))
 
 
 def _plain(value: Any) -> str:
