@@ -98,8 +98,7 @@ def _commit(
         receipt = Receipt.model_validate(earlier.reply)
         return receipt, find_job(runtime, account, receipt.event_id)
 
-    labels = labels_for_write(runtime, account, new.peer_id, session_id)
-    # Screening a large write takes seconds, so it comes after all that can refuse or replay one.
+    # Screening a large write takes seconds, so a replay or a reused key is answered without it.
     new, warnings, quarantine = screen()
 
     namespace = inbox(account, digest(new.peer_id))
@@ -151,7 +150,7 @@ def _commit(
     # The transcript's row comes last, so it never points at messages that are still in the journal.
     change.put(*messages, write.turn(namespace, hidden=quarantine is not None))
     change.guarded += [write.put_if_unchanged(), *enqueue(runtime, job)]
-    change.guarded += labels
+    change.guarded += labels_for_write(runtime, account, new.peer_id, session_id)
     if key_hash:
         record = IdempotencyItem.at(idempotency_key(account, key_hash), request=request, reply=receipt.model_dump())
         change.guarded.append(record.put_if_unchanged())
