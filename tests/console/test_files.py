@@ -3,6 +3,7 @@ from urllib.parse import urljoin
 
 import pytest
 
+from recite.store.blobs import S3Blobs, upload_key
 from recite_functions.console.files import STATIC
 
 REFERENCE = re.compile(r'(?:href="|src="|from "|new URL\(")([^"]+\.\w+)"')
@@ -38,6 +39,16 @@ def test_the_policy_allows_only_the_consoles_own_files(anonymous):
     assert set(policy.values()) == {"'self'", "'none'"}
     assert {"default-src", "base-uri", "form-action", "frame-ancestors", "trusted-types"} < set(policy)
     assert headers["referrer-policy"] == "no-referrer"
+
+
+@pytest.mark.parametrize("region", ["us-east-1", "eu-north-1"])
+def test_on_aws_the_page_may_also_post_to_the_host_of_its_upload_forms(anonymous, aws, monkeypatch, region):
+    monkeypatch.setattr("boto3.DEFAULT_SESSION", None)
+    for name, value in {"AWS_REGION": region, "AWS_DEFAULT_REGION": region, "RECITE_BUCKET": "files"}.items():
+        monkeypatch.setenv(name, value)
+    form = S3Blobs("files").presign_upload(upload_key("account", "id"), 10, 60)
+    policy = anonymous.get("/console").headers["content-security-policy"]
+    assert f"connect-src 'self' {form.url.removesuffix('/')}" in policy.split("; ")
 
 
 def test_a_file_is_sent_again_only_if_the_browsers_copy_differs(anonymous):

@@ -56,8 +56,8 @@ def new_key(server):
     """Issues a key in this test's account."""
     account, admin = f"account-{uuid.uuid4().hex[:8]}", server.client(ADMIN_KEY)
 
-    def issue(agent="scout", scopes=ALL_SCOPES):
-        body = {"account": account, "agent": agent, "scopes": list(scopes)}
+    def issue(agent="scout", scopes=ALL_SCOPES, **more):
+        body = {"account": account, "agent": agent, "scopes": list(scopes), **more}
         return admin.post("/admin/keys", json=body).raise_for_status().json()
 
     return issue

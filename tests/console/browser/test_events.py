@@ -2,6 +2,7 @@ import base64
 
 from playwright.sync_api import expect
 
+from tests.console.browser.documents import add_source
 from tests.services.calls import INJECTION, Peer, W, contents
 
 
@@ -73,6 +74,27 @@ def test_the_outcome_and_warnings_of_a_retry_or_a_release_are_shown(tab, api, cr
         assert event["warnings"]
         for text in (event["event_id"], f"gave {len(event['claim_ids'])} claim", *event["warnings"]):
             expect(outcomes.filter(has_text=verb)).to_contain_text(text)
+
+
+def test_a_failed_or_quarantined_event_is_discarded_once_its_text_has_been_shown(tab, api, cramped, key):
+    failed = Peer(cramped.client(key), "sam").say("I keep bees.", "I play chess.", status="failed")
+    held = Peer(api, "ann").say(INJECTION, status="quarantined")
+    add_source(api, "memo.txt", INJECTION)
+    tab.open("events")
+    tab.press("Discard", tab.card("Messages of sam"))
+    expect(tab.dialog).to_contain_text("I play chess.")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator("dialog")).to_have_count(0)
+    assert api.get(f"{W}/events/{failed['event_id']}").json()["status"] == "failed"
+    for card, shown in {"Messages of sam": "I keep bees.", "Messages of ann": INJECTION, "Ingest": "memo.txt"}.items():
+        tab.press("Discard", tab.card(card))
+        expect(tab.dialog).to_contain_text(shown)
+        tab.confirm("Discard event")
+        expect(tab.card(card)).to_have_count(0)
+    expect(tab.main).to_contain_text("Nothing needs attention")
+    expect(tab.page.get_by_label("Outcomes").get_by_text("Its text has been erased.")).to_have_count(3)
+    assert [api.get(f"{W}/events/{each['event_id']}").status_code for each in (failed, held)] == [404, 404]
+    assert api.get("/v1/sources").json()["sources"] == []
 
 
 def test_a_retry_that_fails_again_says_so(tab, cramped, key):

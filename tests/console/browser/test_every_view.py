@@ -1,9 +1,11 @@
 """What holds in every view: its states, hostile text, narrow screens, the keyboard and themes."""
 
 import re
+import uuid
 
 from playwright.sync_api import expect
 
+from tests.console.browser.documents import add_source
 from tests.services.calls import INJECTION, JAN, Peer
 
 API = re.compile(r":\d+/(mem|v1)/")
@@ -17,6 +19,7 @@ EMPTY = {
     "profile": "No peers yet",
     "disputes": "No peers yet",
     "events": "Nothing needs attention",
+    "sources": "No sources yet",
 }
 # A label cannot hold a slash.
 MARKUP = "<img src=x onerror=alert(1)><b class=planted>&amp;\"'"
@@ -43,7 +46,14 @@ def test_every_view_has_an_error_state_that_leads_back_and_an_empty_one(tab):
     for view, text in reversed(EMPTY.items()):
         tab.go(view)
         expect(tab.main).to_contain_text(text)
-    for view in ("notes/99999999", "graph/99999999", "pools/gone", "constructor", "notes/1/2"):
+    for view in (
+        "notes/99999999",
+        "graph/99999999",
+        "pools/gone",
+        f"sources/{uuid.uuid4()}",
+        "constructor",
+        "notes/1/2",
+    ):
         tab.go(view)
         expect(tab.main).to_contain_text("Not found")
 
@@ -106,6 +116,10 @@ def test_markup_stays_text_and_long_text_fits_a_phone(tab, new_key, server):
         peer.say(f"I live in {town}. {TEXT}", at=JAN, session=town)
     peer.say(f"{INJECTION} {TEXT}", status="quarantined")
 
+    about = {"documentId": TEXT, "peerId": LABEL, "metadata": {LABEL: TEXT}}
+    source = add_source(api, f"{LABEL}.txt", TEXT, **about)
+    add_source(api, f"{LABEL}.bin", "\0")
+
     def check(where):
         for summary in where.locator("details:not([open]) > summary").element_handles():
             summary.click()
@@ -130,7 +144,9 @@ def test_markup_stays_text_and_long_text_fits_a_phone(tab, new_key, server):
         "ask": [],
         "profile": [],
         "disputes": [],
-        "events": ["Review and release"],
+        "events": ["Review and release", "Discard"],
+        "sources": ["Erase"],
+        f"sources/{source}": ["Erase"],
     }.items():
         tab.go(view)
         if label := {"recall": "Query", "ask": "Question"}.get(view):

@@ -2,7 +2,7 @@
 
 import { watchKey } from "./lib/key-watch.js";
 import { session } from "./lib/session.js";
-import { resolve } from "./routes.js";
+import { openingAddress, resolve } from "./routes.js";
 import { shell } from "./shell.js";
 import { signInPage } from "./signin.js";
 import { closeDialogs } from "./ui/dialog.js";
@@ -27,7 +27,10 @@ function start(reason) {
   closeDialogs();
   frame = session() && shell();
   root.replaceChildren(frame ? frame.element : signInPage(reason));
-  if (frame) return showView();
+  if (frame) {
+    history.replaceState(null, "", openingAddress(location.hash));
+    return showView();
+  }
   document.title = "Sign in · Recite";
   root.querySelector("input").focus();
 }

@@ -2,7 +2,7 @@
 
 import { h, name } from "./lib/dom.js";
 import { can, canWrite, session, signOut } from "./lib/session.js";
-import { SECTIONS } from "./routes.js";
+import { offeredSections } from "./routes.js";
 import { button } from "./ui/forms.js";
 import { icon } from "./ui/icons.js";
 import { badge, brand } from "./ui/parts.js";
@@ -16,13 +16,14 @@ function links({ label, views }) {
 }
 
 function identity() {
-  const { key, agent, account } = session();
+  const { key, agent, account, boundPeer } = session();
   return h(
     "div.identity",
     null,
     h("strong", null, name(agent)),
     h("span.muted", null, key ? ["Account ", name(account)] : "Open mode"),
-    can("memory.read") && !canWrite() && badge("Read-only key", "warn"),
+    boundPeer && h("span.muted", null, "Only the peer ", name(boundPeer)),
+    can("memory.read") && !canWrite() && !can("ingest") && badge("Read-only key", "warn"),
   );
 }
 
@@ -34,7 +35,7 @@ export function shell() {
   const nav = h(
     "nav",
     { "aria-label": "Views", onclick: (event) => event.target.closest("a") && setMenu(false) },
-    SECTIONS.map(links),
+    offeredSections().map(links),
   );
   const foot = h(
     "div.foot",

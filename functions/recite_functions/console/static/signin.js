@@ -34,7 +34,8 @@ async function withKey(pasted) {
   const { credential } = await call("GET", "v1/access", { as: { key } }).catch((error) => {
     throw error.status === 401 ? new InputError(whyUnknown(key, error)) : error;
   });
-  signIn({ key, agent: credential.agent, account: credential.account, scopes: credential.scopes });
+  const { agent, account, scopes, peerId } = credential;
+  signIn({ key, agent, account, scopes, boundPeer: peerId });
 }
 
 async function inOpenMode(typed) {

@@ -125,6 +125,12 @@ export const post = (path, body) => call("POST", path, { body });
 export const orNull = (request) => request.catch((error) => (error.status === 404 ? null : Promise.reject(error)));
 
 /**
+ * An idempotency key. crypto.randomUUID is missing on plain HTTP.
+ * @type {() => string}
+ */
+export const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/**
  * Makes a function that runs tasks a few at a time, to keep a page's many small reads under the rate limit.
  * @param {number} lanes
  * @returns {<T>(task: () => Promise<T>) => Promise<T>}

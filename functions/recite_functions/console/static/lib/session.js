@@ -6,6 +6,7 @@
  * @property {string} agent
  * @property {string} account
  * @property {string[]} scopes
+ * @property {string} [boundPeer] The one peer that the key reaches.
  * @property {string} [peer] The peer last chosen. A label can be personal, so it stays out of the URL.
  */
 
@@ -32,6 +33,9 @@ export function signOut(reason) {
 export function choosePeer(peer) {
   if (session()) sessionStorage.setItem(ITEM, JSON.stringify({ ...session(), peer }));
 }
+
+/** @type {() => string | undefined} */
+export const boundPeer = () => session()?.boundPeer;
 
 /** @type {(scope: string) => boolean} */
 export const can = (scope) => session()?.scopes.includes(scope) ?? false;

@@ -10,7 +10,7 @@ import { InputError } from "../ui/feedback.js";
 import { button, checkbox, field, input, textarea } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { pagedList } from "../ui/loading.js";
-import { badge, card, change, disclosure, emptyState, facts, heading, prose } from "../ui/parts.js";
+import { badge, card, change, disclosure, emptyState, facts, heading, madeBy, prose } from "../ui/parts.js";
 
 /** Sends a write that holds only for the value last seen. If that is stale, it shows the present one. */
 function guardedWriter(entry, showStored) {
@@ -82,7 +82,11 @@ function history(key) {
       h(
         "li",
         { "data-key": entry.id, tabindex: -1 },
-        facts(h("strong", null, entry.deleted ? "Deleted" : `Version ${entry.version}`), moment(entry.changed_at)),
+        facts(
+          h("strong", null, entry.deleted ? "Deleted" : `Version ${entry.version}`),
+          moment(entry.changed_at),
+          madeBy(entry.actor),
+        ),
         change(entry.old_value, entry.deleted ? null : entry.new_value),
       ),
     empty: () => h("p.muted", null, "This value has never been overwritten."),

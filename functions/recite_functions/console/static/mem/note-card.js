@@ -8,6 +8,7 @@ import { canWrite, session } from "../lib/session.js";
 import { InputError } from "../ui/feedback.js";
 import { button, field, input, searchForm, select } from "../ui/forms.js";
 import { pagedList } from "../ui/loading.js";
+import { metadataChips } from "../ui/metadata.js";
 import { badge, card, emptyState, facts, prose } from "../ui/parts.js";
 import { deleteNote, editNote, TYPES } from "./note-edit.js";
 import { poolGone } from "./pool-guard.js";
@@ -19,14 +20,6 @@ const DAY_MS = 86_400_000;
 
 /** @type {(type: string) => HTMLElement} */
 export const typeBadge = (type) => h(`span.badge.type.type-${type}`, null, title(type));
-
-function metadata(note) {
-  const plain = (value) => (typeof value === "string" ? value : JSON.stringify(value));
-  const chips = Object.entries(note.metadata).map(([key, value]) =>
-    h("li", null, h("bdi.muted", null, key), " ", name([value].flat().map(plain).join(", "))),
-  );
-  return chips.length > 0 && h("ul.chips", { "aria-label": "Metadata" }, chips);
-}
 
 /**
  * @param {object} note
@@ -43,7 +36,7 @@ export function noteBody(note) {
       h("a.number", { href: `#/notes/${note.id}` }, `Note ${note.id}`),
     ),
     prose(note.content),
-    metadata(note),
+    metadataChips(note.metadata),
   ];
 }
 

@@ -1,43 +1,24 @@
 // The dialogs that add, edit and delete a note. Each resolves to whether what is on screen is now out of date.
 
-import { call, get, mem, orNull, post } from "../lib/api.js";
+import { call, get, mem, orNull, post, randomKey } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { isObject, parseExact } from "../lib/json.js";
 import { withLineEnds } from "../lib/line-ends.js";
 import { comparison, dialog } from "../ui/dialog.js";
 import { InputError } from "../ui/feedback.js";
 import { field, input, select, textarea } from "../ui/forms.js";
+import { metadataInput, parseMetadata } from "../ui/metadata.js";
 import { facts } from "../ui/parts.js";
 import { writeToPool } from "./pool-guard.js";
 
 /** @type {string[]} */
 export const TYPES = ["observation", "fact", "decision", "inference", "skill", "episode", "principle"];
 
-function parseMetadata(typed) {
-  let value;
-  try {
-    value = parseExact(typed.trim() || "{}");
-  } catch (error) {
-    throw new InputError(`Metadata is not valid JSON: ${error.message}`);
-  }
-  if (!isObject(value)) {
-    throw new InputError('Metadata must be a JSON object, such as {"tags": ["billing"]}.');
-  }
-  return value;
-}
-
 function editor({ content = "", note_type = "observation", base_importance = 5, metadata = {} }) {
-  const json = Object.keys(metadata).length ? JSON.stringify(metadata, null, 2) : "";
   const controls = {
     content: textarea(content, { required: true, rows: 5 }),
     type: select(TYPES, note_type),
     importance: input({ type: "number", min: 1, max: 10, step: "any", required: true, value: base_importance }),
-    metadata: textarea(json, {
-      class: "code",
-      dir: "ltr",
-      rows: Math.min(8, json.split("\n").length + 1),
-      spellcheck: "false",
-    }),
+    metadata: metadataInput(metadata),
   };
   const parsers = {
     content: (typed) => withLineEnds(content, typed),
@@ -63,9 +44,6 @@ function showNow(showStored, note) {
   const rest = facts(note.note_type, `Importance ${note.base_importance}`, JSON.stringify(note.metadata));
   showStored(`Stored now, version ${note.version}`, note.content, rest);
 }
-
-// crypto.randomUUID is missing on plain HTTP.
-const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** A pool keeps repeats, so every try at one note carries the same key. */
 function poolWriter(pool) {

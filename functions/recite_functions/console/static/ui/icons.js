@@ -15,6 +15,7 @@ const PATHS = {
   profile: `${ring(10, 6.5, 3)}M4 17a6 5 0 0 1 12 0`,
   ask: "M3 4h14v9.5H9.5L6 17v-3.5H3zM7 8.75h6",
   events: "M2.5 10H6l2.5-6 3 12 2.5-6h3.5",
+  sources: "M7 2.5h6L16.5 6v8.5H7zM12.5 2.5v4h4M3.5 6v11.5H13",
   key: `${ring(6.5, 13.5, 3.5)}M9 11l7.5-7.5M14 6l2.5 2.5`,
   alert: "M10 3l7.5 13.5h-15zM10 8.5V12M10 14.2v.1",
   check: "M4 10.5l4 4 8-9",

@@ -1,6 +1,6 @@
 // Small pieces that every view is made of.
 
-import { fill, h } from "../lib/dom.js";
+import { fill, h, name } from "../lib/dom.js";
 import { icon } from "./icons.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
@@ -27,6 +27,12 @@ export const facts = (...items) =>
     null,
     items.filter(Boolean).map((item) => h("span", null, item)),
   );
+
+/**
+ * Who made a change. Derivation and old entries have no actor.
+ * @type {(actor?: string | null) => Child}
+ */
+export const madeBy = (actor) => actor && ["By key ", h("code", null, name(actor))];
 
 /** @type {(tone: Tone, ...content: Child[]) => HTMLElement} */
 export const notice = (tone, ...content) =>

@@ -5,7 +5,7 @@ import { h, name } from "../lib/dom.js";
 import { day, title } from "../lib/format.js";
 import { keepValues, kept } from "../lib/kept.js";
 import { announce } from "../ui/feedback.js";
-import { field, input, searchForm, select } from "../ui/forms.js";
+import { checkbox, field, input, searchForm, select } from "../ui/forms.js";
 import { region } from "../ui/loading.js";
 import { foldedOptions } from "../ui/options.js";
 import { emptyState } from "../ui/parts.js";
@@ -26,7 +26,8 @@ function asker(peer) {
     input({ placeholder: "Any session" }),
   ];
   const preset = select(["accuracy", "efficient"]);
-  keepValues("ask", [query, asOf, session, preset]);
+  const shared = h("input", { type: "checkbox", onchange: () => state.question && ask(state.question.query) });
+  keepValues("ask", [query, asOf, session, preset, shared]);
   const state = kept("ask");
   const invitation = emptyState(
     "ask",
@@ -44,7 +45,8 @@ function asker(peer) {
   );
   function ask(words) {
     const as_of = asOf.value ? `${asOf.value}T23:59:59.999Z` : undefined;
-    state.question = { query: words, preset: preset.value, session_id: session.value.trim() || undefined, as_of };
+    const [session_id, sources] = [session.value.trim() || undefined, shared.checked ? "shared" : undefined];
+    state.question = { query: words, preset: preset.value, session_id, as_of, sources };
     result.load();
   }
   const fields = h("div.row", null, field("As of", asOf), field("Session", session), field("Preset", preset));
@@ -65,6 +67,7 @@ function asker(peer) {
     searchForm(
       () => ask(query.value),
       h("div.row", null, field("Question", query), h("button.primary", { type: "submit" }, "Ask")),
+      checkbox("Also search the shared sources", shared),
       options,
     ),
     result,

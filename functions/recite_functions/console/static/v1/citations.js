@@ -3,9 +3,11 @@
 import { get, limiter, post, workspace } from "../lib/api.js";
 import { fill, h, name } from "../lib/dom.js";
 import { count, moment } from "../lib/format.js";
+import { can } from "../lib/session.js";
 import { explain } from "../ui/feedback.js";
 import { button } from "../ui/forms.js";
 import { numbered } from "../ui/loading.js";
+import { metadataChips } from "../ui/metadata.js";
 import { facts, toggler } from "../ui/parts.js";
 import { markedText } from "./marked-text.js";
 
@@ -22,7 +24,11 @@ const spanOf = (citation) => [citation.char_offset_start, citation.char_offset_e
 
 function origin(citation, message) {
   const said = moment(citation.said_at, citation.utc_offset);
-  if (citation.source_id) return facts(["Source ", name(citation.source_label)], said);
+  if (citation.source_id) {
+    const file = name(citation.filename ?? citation.source_label);
+    const source = can("ingest") ? h("a", { href: `#/sources/${citation.source_id}` }, file) : file;
+    return [facts(["Source ", source], citation.page && `Page ${citation.page}`, said), metadataChips(citation.metadata)];
+  }
   if (!citation.message_id) return facts("A correction, which cites its own words", said);
   return facts(
     message && h("strong", null, name(message.name ?? message.role)),

@@ -6,7 +6,7 @@ import { day, moment } from "../lib/format.js";
 import { canWrite } from "../lib/session.js";
 import { button } from "../ui/forms.js";
 import { region } from "../ui/loading.js";
-import { change, disclosure, facts, prose } from "../ui/parts.js";
+import { change, disclosure, facts, madeBy, prose } from "../ui/parts.js";
 import { approveClaim, correctClaim, withdrawClaim } from "./claim-changes.js";
 import { authority, stateBadges } from "./labels.js";
 
@@ -14,11 +14,11 @@ import { authority, stateBadges } from "./labels.js";
 
 const EVENTS = { ADD: "Added", UPDATE: "Changed", DELETE: "Withdrawn" };
 
-function entry({ event, prior_claim: before, successor_claim: after, created_at, reason }) {
+function entry({ event, prior_claim: before, successor_claim: after, created_at, actor, reason }) {
   return h(
     "li",
     null,
-    facts(h("strong", null, EVENTS[event]), moment(created_at), reason && name(reason)),
+    facts(h("strong", null, EVENTS[event]), moment(created_at), madeBy(actor), reason && name(reason)),
     before === after || event === "ADD" ? prose(after ?? before ?? "") : change(before, after),
   );
 }

@@ -1,4 +1,4 @@
-// What became of the events that were retried or released here. One that succeeds leaves every list of the API.
+// What became of the events that were retried, released or discarded here. One that succeeds leaves every list of the API.
 
 import { get, orNull, workspace } from "../lib/api.js";
 import { h, name } from "../lib/dom.js";
@@ -15,30 +15,36 @@ export const subject = (event) => (event.peer_id ? ["Messages of ", name(event.p
 /**
  * @param {object} event As it was listed.
  * @param {string} verb What was done to it.
+ * @param {string} [erasure] The event that erases it, which is then the one to read.
  */
-export function follow(event, verb) {
+export function follow(event, verb, erasure) {
   const state = kept("events");
   const others = (state.followed ?? []).filter((each) => each.event.event_id !== event.event_id);
-  state.followed = [{ event, verb }, ...others].slice(0, MOST);
+  state.followed = [{ event, verb, erasure }, ...others].slice(0, MOST);
 }
 
 function result(now) {
-  if (!now) return "It has since been erased.";
+  if (!now) return "It has since been discarded or erased.";
   if (now.status === "failed") return `It failed again. ${now.error.message}`;
   if (now.status === "quarantined") return `It is in quarantine. ${now.error.message}`;
   if (now.status !== "succeeded") return `It is ${now.status}.`;
   return now.kind === "messages" ? `It succeeded, and gave ${count(now.claim_ids.length, "claim")}.` : "It succeeded.";
 }
 
-async function outcome({ event, verb }) {
-  const now = await orNull(get(workspace`/events/${event.event_id}`));
+function erasureResult(now) {
+  if (now?.status === "failed") return `Its text is not erased yet. ${now.error.message}`;
+  return now && now.status !== "succeeded" ? "Its text is being erased." : "Its text has been erased.";
+}
+
+async function outcome({ event, verb, erasure }) {
+  const now = await orNull(get(workspace`/events/${erasure ?? event.event_id}`));
   return h(
     "li",
     null,
     notice(
       TONES[now?.status] ?? "info",
       facts(h("strong", null, verb), subject(event), h("code", null, event.event_id)),
-      h("p", null, result(now)),
+      h("p", null, erasure ? erasureResult(now) : result(now)),
       now?.warnings.map((text) => h("p", null, text)),
     ),
   );

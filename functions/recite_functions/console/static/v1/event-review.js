@@ -1,6 +1,6 @@
-// An event's text, and the dialog that releases it from quarantine.
+// An event's text, and the dialogs that release it from quarantine and discard it.
 
-import { get, post, workspace } from "../lib/api.js";
+import { call, get, orNull, post, workspace } from "../lib/api.js";
 import { h, name } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { can } from "../lib/session.js";
@@ -8,6 +8,7 @@ import { dialog } from "../ui/dialog.js";
 import { checkbox } from "../ui/forms.js";
 import { numbered } from "../ui/loading.js";
 import { facts, notice } from "../ui/parts.js";
+import { follow } from "./event-outcomes.js";
 
 // Messages can be 100 KB each, and a reply is limited.
 const PAGE_SIZE = 20;
@@ -44,38 +45,55 @@ export async function eventText(event) {
   return h("ol.stack", { "aria-label": "Messages" }, items);
 }
 
-/** The API serves no text of a document in quarantine, so the user has to vouch for the original. */
-async function documentWarning(event) {
+async function documentName(event) {
   const job = can("ingest") ? (await get(`v1/ingest/jobs/${event.event_id}`)).job : null;
   const source = job?.request?.source;
+  return source && h("p.stored", null, name(source.url ?? source.title));
+}
+
+/** The API serves no text of a document in quarantine, so the user has to vouch for the original. */
+async function documentWarning(event) {
   return [
-    source && h("p.stored", null, name(source.url ?? source.title)),
+    await documentName(event),
     notice("warn", "A document's text cannot be shown while it is in quarantine. Read the original first."),
     checkbox("I have read the original document", h("input", { type: "checkbox", required: true })),
   ];
+}
+
+async function dialogOnceRead(reading, { lead, ...options }) {
+  const view = document.querySelector(".view");
+  const text = await reading;
+  // The user may have moved on, or signed out, while the text was on its way.
+  return view.isConnected && dialog({ ...options, body: [h("p", null, lead), text], danger: true });
 }
 
 /**
  * @param {object} event
  * @returns {Promise<boolean>} Whether it was released.
  */
-export async function reviewEvent(event) {
-  const view = document.querySelector(".view");
-  const text = await (event.kind === "messages" ? eventText(event) : documentWarning(event));
-  // The user may have moved on, or signed out, while the text was on its way.
-  if (!view.isConnected) return false;
-  return dialog({
+export function reviewEvent(event) {
+  return dialogOnceRead(event.kind === "messages" ? eventText(event) : documentWarning(event), {
     title: "Release this text?",
-    body: [
-      h(
-        "p",
-        null,
-        "It was held because it reads like an attempt to instruct a model. Once released, it can be put in an agent's prompt.",
-      ),
-      text,
-    ],
+    lead: "It was held because it reads like an attempt to instruct a model. Once released, it can be put in an agent's prompt.",
     submit: "Release",
-    danger: true,
     action: () => post(workspace`/events/${event.event_id}/release`).then(() => "Event released."),
+  });
+}
+
+/**
+ * @param {object} event One that has failed or is in quarantine.
+ * @returns {Promise<boolean>} Whether it was discarded.
+ */
+export function discardEvent(event) {
+  return dialogOnceRead(event.kind === "messages" ? eventText(event) : documentName(event), {
+    title: "Discard this event?",
+    lead: "Its text is erased, and never becomes memory. This cannot be undone.",
+    submit: "Discard event",
+    async action() {
+      const erasure = await orNull(call("DELETE", workspace`/events/${event.event_id}`));
+      if (!erasure) return "This event is already gone.";
+      follow(event, "Discarded", erasure.event_id);
+      return "Event discarded.";
+    },
   });
 }

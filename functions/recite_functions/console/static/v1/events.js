@@ -1,25 +1,26 @@
-// The account's events that have not succeeded: retry the failed, and review the quarantined.
+// The account's events that have not succeeded: retry the failed, review the quarantined, or discard either.
 
 import { get, post, workspace } from "../lib/api.js";
 import { fill, h, name } from "../lib/dom.js";
 import { moment, title } from "../lib/format.js";
 import { keepValues } from "../lib/kept.js";
-import { canWrite } from "../lib/session.js";
-import { explain, toast } from "../ui/feedback.js";
+import { boundPeer, can, canWrite } from "../lib/session.js";
+import { toast } from "../ui/feedback.js";
 import { button, field, select } from "../ui/forms.js";
 import { numbered, pagedList, region } from "../ui/loading.js";
 import { badge, card, disclosure, emptyState, facts, heading } from "../ui/parts.js";
+import { watcher } from "../ui/watcher.js";
 import { follow, outcomes, subject } from "./event-outcomes.js";
-import { eventText, reviewEvent } from "./event-review.js";
+import { discardEvent, eventText, reviewEvent } from "./event-review.js";
+import { isUnderWay, STATUS_TONES } from "./labels.js";
 
 const PAGE_SIZE = 25;
-const POLL_MS = 1500;
-const TONES = { failed: "bad", quarantined: "warn", queued: "info", running: "info" };
+const UNFINISHED = Object.keys(STATUS_TONES).filter((status) => status !== "succeeded");
 
 function tally(counts) {
-  const tiles = [...Object.keys(TONES), "succeeded"].map((status) =>
+  const tiles = Object.keys(STATUS_TONES).map((status) =>
     h(
-      `div.card.${counts[status] ? (TONES[status] ?? "good") : "plain"}`,
+      `div.card.${counts[status] ? STATUS_TONES[status] : "plain"}`,
       null,
       h("dt", null, title(status)),
       h("dd", null, counts[status].toLocaleString("en")),
@@ -27,6 +28,9 @@ function tally(counts) {
   );
   return h("dl.tally", null, tiles);
 }
+
+// An erasure that has failed must be finished, not forgotten.
+const mayDiscard = ({ kind }) => kind === "messages" || (kind === "ingest" && can("ingest"));
 
 function eventCard(event, changed) {
   async function retry() {
@@ -41,13 +45,16 @@ function eventCard(event, changed) {
     follow(event, "Released");
     await changed();
   }
+  async function discard() {
+    if (await discardEvent(event)) await changed();
+  }
   const action = {
     failed: button("Retry", retry, "accent"),
     quarantined: button("Review and release", release, "accent"),
   }[event.status];
   return card(
     event.event_id,
-    h("div.spread", null, h("h2.name", null, subject(event)), badge(title(event.status), TONES[event.status])),
+    h("div.spread", null, h("h2.name", null, subject(event)), badge(title(event.status), STATUS_TONES[event.status])),
     event.error && h("p", null, event.error.message),
     event.warnings.map((text) => h("p", null, text)),
     h(
@@ -59,7 +66,9 @@ function eventCard(event, changed) {
         event.status === "failed" && event.error && h("code", null, event.error.code),
         h("code", null, event.event_id),
       ),
-      canWrite() && action,
+      canWrite() &&
+        !isUnderWay(event) &&
+        h("div.actions", null, action, mayDiscard(event) && button("Discard", discard, "quiet.danger")),
     ),
     canWrite() && event.kind === "messages" && disclosure("Messages", () => region(() => eventText(event))),
   );
@@ -67,27 +76,9 @@ function eventCard(event, changed) {
 
 /** @returns {HTMLElement} */
 export function eventsView() {
-  const status = select([["", "All unfinished"], ...Object.keys(TONES)]);
+  const status = select([["", "All unfinished"], ...UNFINISHED]);
   keepValues("events", [status]);
   const readCounts = () => get(workspace`/queue/status`);
-  let timer;
-
-  /** While work is under way, looks again, and draws again only if something has moved. */
-  function watch(seen) {
-    clearTimeout(timer);
-    if (!seen.queued && !seen.running) return;
-    timer = setTimeout(async () => {
-      if (!view.isConnected) return;
-      try {
-        const moved = JSON.stringify(await readCounts()) !== JSON.stringify(seen);
-        if (moved && !document.querySelector("dialog")) refresh();
-        else watch(seen);
-      } catch (error) {
-        toast(`This page has stopped updating. ${explain(error)}`, "bad");
-      }
-    }, POLL_MS);
-  }
-
   const counts = h("div.stack");
   const refresh = () => list.refresh();
   const list = pagedList({
@@ -96,7 +87,8 @@ export function eventsView() {
       if (page === 1) {
         const seen = await readCounts();
         fill(counts, tally(seen), await outcomes());
-        watch(seen);
+        const hasMoved = async () => JSON.stringify(await readCounts()) !== JSON.stringify(seen);
+        watch(seen.queued || seen.running ? hasMoved : null);
       }
       return numbered(
         await post(workspace`/events/list`, { status: status.value || undefined, page, page_size: PAGE_SIZE }),
@@ -113,14 +105,14 @@ export function eventsView() {
             "A write that is waiting, has failed or is in quarantine will be listed here.",
           ),
   });
+  const watch = watcher(list);
   status.addEventListener("change", () => list.load());
-  const lead = "Writes that have not become memory yet, for every peer of the account.";
-  const view = h(
+  const lead = `Writes that have not become memory yet, for ${boundPeer() ? "this peer" : "every peer of the account"}.`;
+  return h(
     "div.view",
     null,
     heading("Events", lead, h("div.picker", null, field("Status", status), button("Refresh", refresh))),
     counts,
     list,
   );
-  return view;
 }

@@ -1,4 +1,4 @@
-// The words and colours for a claim's state and authority.
+// The words and colours for a claim's state and authority, and for an event's status.
 
 import { title } from "../lib/format.js";
 import { badge } from "../ui/parts.js";
@@ -11,6 +11,12 @@ const AUTHORITIES = {
   message_evidence: "Excerpt of a message",
   source_evidence: "Excerpt of a source",
 };
+
+/** For an event's status, and so for a source's. */
+export const STATUS_TONES = { failed: "bad", quarantined: "warn", queued: "info", running: "info", succeeded: "good" };
+
+/** @type {(work: {status: string}) => boolean} */
+export const isUnderWay = ({ status }) => status === "queued" || status === "running";
 
 /** @type {string[]} */
 export const STATES = Object.keys(TONES);

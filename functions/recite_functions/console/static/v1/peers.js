@@ -1,30 +1,15 @@
 // The frame of a view that is about one peer, with the means to choose which.
 
-import { get, post, workspace } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { post, workspace } from "../lib/api.js";
+import { fill, h, name } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { choosePeer, session } from "../lib/session.js";
-import { dialog } from "../ui/dialog.js";
-import { InputError } from "../ui/feedback.js";
-import { button, field, input, select } from "../ui/forms.js";
+import { boundPeer, choosePeer, session } from "../lib/session.js";
+import { button, field, select } from "../ui/forms.js";
 import { region } from "../ui/loading.js";
 import { emptyState, heading } from "../ui/parts.js";
+import { findPeer } from "./peer-search.js";
 
 const LISTED = 200;
-
-function findPeer() {
-  const label = input({ required: true });
-  return dialog({
-    title: "Find a peer",
-    body: field("Label", label, "The whole label, as it was sent in peer_id."),
-    submit: "Show peer",
-    async action() {
-      // The gateway would read these as part of the route, even when escaped.
-      if (/[/?#%]/.test(label.value)) throw new InputError("No peer has this label: a label cannot hold / ? # or %.");
-      choosePeer((await get(workspace`/peers/${label.value.trim()}`)).id);
-    },
-  });
-}
 
 /**
  * @param {string} title
@@ -33,7 +18,18 @@ function findPeer() {
  * @returns {HTMLElement}
  */
 export function peerView(title, lead, build) {
+  if (boundPeer()) {
+    const only = h("p.muted", null, "Peer ", h("strong", null, name(boundPeer())));
+    return h("div.view", null, heading(title, lead, only), h("div.region", null, build(boundPeer())));
+  }
   const picker = h("div.picker");
+  const finder = button("Find another", async () => {
+    const peer = await findPeer();
+    if (!peer) return;
+    choosePeer(peer);
+    await page.load();
+    finder.focus();
+  });
   const page = region(async () => {
     const { items, total } = await post(workspace`/peers/list`, { page_size: LISTED });
     if (!items.length) {
@@ -56,11 +52,7 @@ export function peerView(title, lead, build) {
       choosePeer(choice.value);
       fill(body, build(choice.value));
     });
-    fill(
-      picker,
-      field("Peer", choice),
-      partial && button("Find another", async () => (await findPeer()) && page.load()),
-    );
+    fill(picker, field("Peer", choice), total > 1 && finder);
     const cut = `The menu lists the first ${items.length} of ${count(total, "peer")}. Find another opens any of them.`;
     return [partial && h("p.hint", null, cut), body];
   });
