@@ -3,10 +3,14 @@
 from recite.services.erasure.session import erase_idle_session
 from recite.services.jobs.states import enqueue, new_job, send_wakeup
 from recite.services.runtime import Runtime
+from recite.services.sources.removal import erasing
 from recite.store.account_items import AccountItem, read_account
+from recite.store.inbox_items import inbox
 from recite.store.job_items import JobItem, busy_key
 from recite.store.keys import digest
 from recite.store.label_items import TURN, LabelItem, transcript
+from recite.store.log import read_head
+from recite.store.source_items import SourceItem
 from recite.store.table import LAST, Table, key_of, read_prefix, read_range
 
 SESSION_JOB = "expire_session"
@@ -23,6 +27,19 @@ def visit_session(runtime: Runtime, account: AccountItem, cutoff: int, label: La
         runtime.table.transact([account.check_unchanged(), *enqueue(runtime, job)])
         send_wakeup(runtime, job)
     return written
+
+
+def visit_source(runtime: Runtime, account: AccountItem, cutoff: int, source: SourceItem) -> int:
+    """The same for a private source. Any write of its peer counts, so an active customer's contract stays."""
+    if source.created_at > cutoff or source.peer is None or source.erasure:
+        return source.created_at
+    head = read_head(runtime.table, inbox(account.name, source.peer))
+    written = max(source.created_at, head.counts.get("written", 0) // 1000)
+    if written <= cutoff:
+        job, actions = erasing(runtime, source)
+        runtime.table.transact([account.check_unchanged(), head.check_unchanged(), *actions])
+        send_wakeup(runtime, job)
+    return int(written)
 
 
 def expire_session(runtime: Runtime, job: JobItem) -> None:

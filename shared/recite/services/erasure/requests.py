@@ -1,7 +1,6 @@
 """Starts erasures. One transaction closes what is to go and records the job that removes it."""
 
 from recite.api.v1.messages import Erasure, Event
-from recite.api.v1.sources import JobEnvelope
 from recite.domain.access import Admin, Caller
 from recite.domain.errors import Invalid, NotFound
 from recite.services.accounts.keys import revoke_some
@@ -9,21 +8,18 @@ from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
 from recite.services.messages.events import present_event
 from recite.services.messages.labels import require_label
 from recite.services.runtime import Runtime
-from recite.services.sources.records import ERASURE_JOB, TARGET, find_source, present_job
-from recite.store.clearing import closing
+from recite.store.clearing import closing, while_open
 from recite.store.contention import retry_on_conflict
 from recite.store.core_items import agent_core
 from recite.store.counters import add_to
 from recite.store.directory import register
 from recite.store.inbox_items import inbox
-from recite.store.item import Item
 from recite.store.job_items import JobItem
 from recite.store.journal import settled_head
 from recite.store.keys import Namespace, digest
 from recite.store.label_items import LabelKind, MemberItem, member_key, transcript
 from recite.store.memory_items import memory
 from recite.store.note_items import agent_notes
-from recite.store.source_items import listed_job_key
 from recite.store.table import Action
 
 
@@ -43,23 +39,6 @@ def erase_session(runtime: Runtime, caller: Caller, session_id: str) -> Erasure:
     account, session = caller.account, digest(session_id)
     job = new_job(runtime, account, "erase_session", f"session-{session}", session=session)
     return _start(runtime, job, [transcript(account, session)], ("sessions", session_id))
-
-
-@retry_on_conflict
-def erase_source(runtime: Runtime, caller: Caller, source_id: str) -> JobEnvelope:
-    caller.require("ingest")
-    source = find_source(runtime, caller.account, source_id)
-    if source is None:
-        raise NotFound("There is no such source.")
-    job = find_job(runtime, caller.account, source.erasure) if source.erasure else None
-    created = job is None
-    if job is None:
-        job = new_job(runtime, caller.account, ERASURE_JOB, TARGET)
-        job.result, source.erasure = {"source_id": source_id}, job.id
-        listed = Item.at(listed_job_key(job.account, job.created_at, job.id))
-        runtime.table.transact([source.put_if_unchanged(), listed.put(), *enqueue(runtime, job)])
-    send_wakeup(runtime, job)
-    return JobEnvelope(created=created, job=present_job(runtime, job))
 
 
 def erase_agent(runtime: Runtime, caller: Caller, confirm: str) -> Erasure:
@@ -114,7 +93,8 @@ def _erase_part(runtime: Runtime, account: str, session_id: str, peer_id: str) -
     job = new_job(runtime, account, "erase_part", said.label, session=digest(session_id), label=session_id)
     job.peer, member.erasure = said.label, job.id
     # Moving the head makes a write that is under way look at the member again.
-    table.transact([member.put_if_unchanged(), head.put_if_unchanged(), register(said), *enqueue(runtime, job)])
+    leaving = [member.put(), head.put_if_unchanged(), while_open(transcript(account, digest(session_id)))]
+    table.transact([*leaving, register(said), *enqueue(runtime, job)])
     send_wakeup(runtime, job)
     return Erasure(event_id=job.id, status="queued")
 

@@ -10,15 +10,17 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from recite.domain.clock import DAY
-from recite.services.erasure.expiry import SESSION_JOB, visit_session
+from recite.services.erasure.expiry import SESSION_JOB, visit_session, visit_source
 from recite.services.jobs.states import enqueue, find_job, send_wakeup
 from recite.services.jobs.steps import SLICE_MS
 from recite.services.jobs.sweep import visit_wakeup
 from recite.services.runtime import Runtime
+from recite.services.sources.records import ERASURE_JOB
 from recite.store.account_items import AccountItem, read_account
 from recite.store.job_items import JobPointer, stuck_key
 from recite.store.keys import account_partition
 from recite.store.label_items import LabelItem
+from recite.store.source_items import SourceItem, source_key
 from recite.store.table import FIRST, LAST, Conflict, read_prefix, read_range
 
 # The rest waits for the next sweep, so that a backlog never crowds out the account's writes.
@@ -45,7 +47,7 @@ def apply_retention(runtime: Runtime, name: str) -> None:
     cutoff = account.cutoff(now)
     if cutoff is None or account.visit_at is None or account.visit_at > now:
         return
-    # The setting was changed, or another delivery has moved on. Either way a visit is still due.
+    # What it had read has changed, or another delivery has moved on. The visit stays due, so nothing is lost.
     with suppress(Conflict):
         if not account.walk:
             _retry_failures(runtime, name)
@@ -79,13 +81,21 @@ def _sessions(runtime: Runtime, account: AccountItem, cutoff: int, start: str) -
         yield label.sk, partial(visit_session, runtime, account, cutoff, label)
 
 
-PARTS = [_sessions]
+def _private_sources(runtime: Runtime, account: AccountItem, cutoff: int, start: str) -> Visits:
+    pk, prefix = source_key(account.name, "", private=True)
+    for source in map(SourceItem.of, read_range(runtime.table, pk, prefix + start, prefix + LAST)):
+        yield source.id, partial(visit_source, runtime, account, cutoff, source)
+
+
+PARTS = [_sessions, _private_sources]
 
 
 def _retry_failures(runtime: Runtime, account: str) -> None:
-    """Nobody was given these events to watch."""
+    """Nobody was given these events to watch, and what they have half erased is in no list any more."""
     for pointer in map(JobPointer.of, read_prefix(runtime.table, stuck_key(account, ""))):
-        job = find_job(runtime, account, pointer.job_id) if pointer.target.startswith("session-") else None
-        if job and job.kind == SESSION_JOB and not job.unfinished:
+        job = (
+            find_job(runtime, account, pointer.job_id) if pointer.target.startswith(("session-", "sources-")) else None
+        )
+        if job and job.kind in (SESSION_JOB, ERASURE_JOB) and not job.unfinished:
             runtime.table.transact(enqueue(runtime, job))
             send_wakeup(runtime, job)

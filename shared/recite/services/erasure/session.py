@@ -7,7 +7,7 @@ from recite.services.erasure.evidence import forget_evidence, scrub_history
 from recite.services.erasure.idle import settle_inboxes, take_if_idle
 from recite.services.erasure.leftovers import discard_copies, remove_leftovers
 from recite.services.jobs.removal import erase_some, pointing_at
-from recite.services.jobs.steps import Progress, Step, in_stages, run_steps
+from recite.services.jobs.steps import Progress, Step, in_stages, only_while, run_steps
 from recite.services.memory.view import write_memory
 from recite.services.runtime import Runtime
 from recite.store.batches import apply_in_batches
@@ -52,9 +52,9 @@ def erase_part(runtime: Runtime, job: JobItem) -> None:
 
     stages = in_stages(
         lambda _: settle_inboxes(table, session),
-        _only_while(is_leaving, partial(_erase_writes, runtime, session, peer)),
-        _only_while(is_leaving, partial(_erase_from_peer, runtime, session, peer)),
-        _only_while(is_leaving, leave),
+        only_while(is_leaving, partial(_erase_writes, runtime, session, peer)),
+        only_while(is_leaving, partial(_erase_from_peer, runtime, session, peer)),
+        only_while(is_leaving, leave),
         lambda _: take_if_idle(runtime, job, is_empty) and erase_some(runtime, session),
         lambda _: remove_leftovers(runtime),
     )
@@ -77,16 +77,11 @@ def _whole(runtime: Runtime, session: Namespace) -> Step:
     # A derivation commits only while its write exists, so once the writes are gone, what is forgotten stays so.
     return in_stages(
         lambda _: settle_inboxes(runtime.table, session),
-        _only_while(is_closed, partial(_erase_writes, runtime, session, None)),
-        _only_while(is_closed, partial(_erase_from_peers, runtime, session)),
+        only_while(is_closed, partial(_erase_writes, runtime, session, None)),
+        only_while(is_closed, partial(_erase_from_peers, runtime, session)),
         lambda _: erase_some(runtime, session),
         lambda _: remove_leftovers(runtime),
     )
-
-
-def _only_while(writers_are_out: Callable[[], bool], step: Step) -> Step:
-    """A job that died after it let writers back in starts again, and must not erase what they have written since."""
-    return lambda progress: writers_are_out() and step(progress)
 
 
 def _erase_writes(runtime: Runtime, session: Namespace, peer: str | None, progress: Progress) -> bool:

@@ -38,6 +38,11 @@ def in_stages(*stages: Step) -> Step:
     return step
 
 
+def only_while(writers_are_out: Callable[[], bool], step: Step) -> Step:
+    """An erasure that died after it let writers back in starts again, and must spare what they have written since."""
+    return lambda progress: writers_are_out() and step(progress)
+
+
 @retry_on_conflict
 def _save(runtime: Runtime, started: JobItem, progress: Progress, more: bool) -> None:
     if job := unfinished_job(runtime, started):

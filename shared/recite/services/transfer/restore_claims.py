@@ -16,7 +16,6 @@ from recite.api.transfer.peers import (
 from recite.api.transfer.records import Imported
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.view import Memory, write_memory
-from recite.services.messages.masking import mask_metadata
 from recite.services.transfer.blanking import BLANKED, blanked, blanked_evidence
 from recite.services.transfer.import_call import ImportCall
 from recite.services.transfer.mention_keys import mention_key
@@ -37,6 +36,7 @@ from recite.store.memory_items import (
 )
 from recite.store.table import Key
 from recite.text.credentials import mask_credentials
+from recite.text.metadata import mask_metadata
 
 Cites = ClaimRecord | EvidenceRecord
 DIVERGED = "claims, with their evidence and history, that have another state here"

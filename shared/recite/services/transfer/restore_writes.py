@@ -12,7 +12,6 @@ from recite.services.memory.models import Models
 from recite.services.memory.statements import attachments_of
 from recite.services.memory.view import Memory, write_memory
 from recite.services.messages.labels import labels_for_write
-from recite.services.messages.masking import mask_metadata
 from recite.services.messages.mentions import passages_in
 from recite.services.messages.transcript import failure_mark
 from recite.services.transfer.blanking import BLANKED, blanked
@@ -27,6 +26,7 @@ from recite.store.label_items import LabelItem, LabelKind, label_key
 from recite.store.log import Change
 from recite.store.memory_items import PASSAGE, ClaimPointer, PassageItem, claim_pointer_key, memory
 from recite.store.table import LAST, Action, Table, read_prefix
+from recite.text.metadata import mask_metadata
 
 CLOCK_SKEW_MS = 60_000
 
