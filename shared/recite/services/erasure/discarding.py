@@ -3,7 +3,6 @@
 from recite.api.v1.messages import Erasure
 from recite.domain.access import Caller
 from recite.domain.errors import RevisionConflict
-from recite.services.erasure.requests import erase_source
 from recite.services.jobs.removal import pointing_at
 from recite.services.jobs.states import enqueue, new_job, send_wakeup
 from recite.services.messages.events import require_job
@@ -11,6 +10,7 @@ from recite.services.messages.transcript import find_write
 from recite.services.runtime import Runtime
 from recite.services.sources.records import JOB as INGEST
 from recite.services.sources.records import find_source
+from recite.services.sources.removal import erase_source
 from recite.store.clearing import while_open
 from recite.store.contention import retry_on_conflict
 from recite.store.inbox_items import inbox, seat
