@@ -13,7 +13,6 @@ from recite.domain.errors import IdempotencyConflict
 from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
 from recite.services.memory.identifiers import new_id
 from recite.services.messages.labels import labels_for_write
-from recite.services.messages.masking import mask_metadata
 from recite.services.runtime import Runtime
 from recite.services.sources.records import require_sources
 from recite.store.contention import retry_on_conflict
@@ -32,6 +31,7 @@ from recite.store.keys import digest
 from recite.store.log import Change
 from recite.text.credentials import mask_credentials
 from recite.text.injection import injection_reason
+from recite.text.metadata import mask_metadata
 
 IN_FUTURE = (
     "created_at is in the future, so nothing said before then can change these claims. "
@@ -47,9 +47,10 @@ class _Screened(NamedTuple):
 
 def add_messages(runtime: Runtime, caller: Caller, session_id: str, new: NewMessages) -> Receipt:
     caller.require("memory.write")
-    require_sources(runtime, caller.account, new.source_ids)
+    caller = caller.reaching(new.peer_id)
+    require_sources(runtime, caller.account, new.source_ids, [new.peer_id])
     request = digest(json.dumps([session_id, new.model_dump(mode="json")], sort_keys=True))
-    receipt, job = _commit(runtime, caller.account, session_id, new, request, cache(lambda: _screen(runtime, new)))
+    receipt, job = _commit(runtime, caller, session_id, new, request, cache(lambda: _screen(runtime, new)))
     if job and job.unfinished:
         send_wakeup(runtime, job)
     return receipt
@@ -81,28 +82,52 @@ def _quarantine(messages: list[NewMessage]) -> str | None:
     return None
 
 
+def _key_hashes(caller: Caller, new: NewMessages) -> list[str]:
+    """Where a retry may be recorded, the caller's own place first.
+
+    A bound key's idempotency keys are its peer's alone, so it can neither learn of another's nor use them up.
+    """
+    if new.idempotency_key is None:
+        return []
+    spaces = ["messages", f"messages of {digest(new.peer_id)}"]
+    return [digest(f"{space}#{new.idempotency_key}") for space in (reversed(spaces) if caller.peer_id else spaces)]
+
+
+def _earlier_receipt(runtime: Runtime, account: str, key_hashes: list[str], request: str) -> Receipt | None:
+    """The same request names the same peer, so its retry may come with either kind of key."""
+    keys = [idempotency_key(account, each) for each in key_hashes]
+    rows = runtime.table.batch_get(keys)
+    for earlier in map(IdempotencyItem.of, rows.values()):
+        if earlier.request == request:
+            return Receipt.model_validate(earlier.reply)
+    if keys[0] in rows:
+        raise IdempotencyConflict("This idempotency_key was used for a different request. Nothing was changed.")
+    return None
+
+
 @retry_on_conflict
 def _commit(
     runtime: Runtime,
-    account: str,
+    caller: Caller,
     session_id: str,
     new: NewMessages,
     request: str,
     screen: Callable[[], _Screened],
 ) -> tuple[Receipt, JobItem | None]:
-    key_hash = new.idempotency_key and digest(f"messages#{new.idempotency_key}")
-    if key_hash and (earlier := IdempotencyItem.find(runtime.table, idempotency_key(account, key_hash))):
-        if earlier.request != request:
-            raise IdempotencyConflict("This idempotency_key was used for a different request. Nothing was changed.")
+    account, key_hashes = caller.account, _key_hashes(caller, new)
+    key_hash = next(iter(key_hashes), None)
+    if key_hashes and (earlier := _earlier_receipt(runtime, account, key_hashes, request)):
         # The first attempt may have died between its commit and its wakeup, so the job is woken again.
-        receipt = Receipt.model_validate(earlier.reply)
-        return receipt, find_job(runtime, account, receipt.event_id)
-
-    # Screening a large write takes seconds, so a replay or a reused key is answered without it.
-    new, warnings, quarantine = screen()
+        return earlier, find_job(runtime, account, earlier.event_id)
 
     namespace = inbox(account, digest(new.peer_id))
-    head, now = settled_head(runtime.table, namespace), runtime.clock()
+    # An erasure moves the head as it takes labels away, so the head is read before them.
+    head = settled_head(runtime.table, namespace)
+    labels = labels_for_write(runtime, account, new.peer_id, session_id, joining={} if caller.peer_id else None)
+    # Screening a large write takes seconds, so it comes after all that can refuse or replay one.
+    new, warnings, quarantine = screen()
+
+    now = runtime.clock()
     # The head keeps the last position, so a peer's writes get rising positions and, if undated, rising dates.
     last = head.counts.get("written", 0)
     written = next_written(now, last + 999)
