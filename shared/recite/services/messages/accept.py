@@ -120,14 +120,11 @@ def _commit(
         # The first attempt may have died between its commit and its wakeup, so the job is woken again.
         return earlier, find_job(runtime, account, earlier.event_id)
 
-    namespace = inbox(account, digest(new.peer_id))
-    # An erasure moves the head as it takes labels away, so the head is read before them.
-    head = settled_head(runtime.table, namespace)
-    labels = labels_for_write(runtime, account, new.peer_id, session_id, joining={} if caller.peer_id else None)
-    # Screening a large write takes seconds, so it comes after all that can refuse or replay one.
+    # Screening a large write takes seconds, so a replay or a reused key is answered without it.
     new, warnings, quarantine = screen()
 
-    now = runtime.clock()
+    namespace = inbox(account, digest(new.peer_id))
+    head, now = settled_head(runtime.table, namespace), runtime.clock()
     # The head keeps the last position, so a peer's writes get rising positions and, if undated, rising dates.
     last = head.counts.get("written", 0)
     written = next_written(now, last + 999)
@@ -175,7 +172,9 @@ def _commit(
     # The transcript's row comes last, so it never points at messages that are still in the journal.
     change.put(*messages, write.turn(namespace, hidden=quarantine is not None))
     change.guarded += [write.put_if_unchanged(), *enqueue(runtime, job)]
-    change.guarded += labels_for_write(runtime, account, new.peer_id, session_id)
+    change.guarded += labels_for_write(
+        runtime, account, new.peer_id, session_id, joining={} if caller.peer_id else None
+    )
     if key_hash:
         record = IdempotencyItem.at(idempotency_key(account, key_hash), request=request, reply=receipt.model_dump())
         change.guarded.append(record.put_if_unchanged())
