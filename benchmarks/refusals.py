@@ -5,8 +5,10 @@ import json
 import os
 import time
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import click
 import httpx
@@ -15,6 +17,7 @@ from benchmarks.report import print_table, progress
 from benchmarks.server import Agent, recite_option, serve
 from recite.api.fields import MAX_BODY_BYTES
 from recite.api.json_text import MAX_CONTAINERS, MAX_VALUES
+from recite.api.v1.sources import MAX_INLINE_BYTES
 
 TARGET_SECONDS, TARGET_MB = 2, 200
 W = "/v1/workspaces/default"
@@ -49,8 +52,43 @@ def _call(tool: str, **arguments: Any) -> dict[str, Any]:
     return {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
 
 
-def _file(text: str) -> str:
-    return json.dumps(base64.b64encode(text.encode()).decode())
+def _file(name: str, filename: str, data: bytes) -> Case:
+    """A dry run, which reads the file within the request."""
+    around = {"filename": filename, "contentBase64": HOLE}
+    return Case(name, "/v1/ingest/file", around, json.dumps(base64.b64encode(data).decode()))
+
+
+def _filled(start: str, piece: str, end: str = "") -> bytes:
+    return (start + piece * ((MAX_INLINE_BYTES - 2048) // len(piece)) + end).encode()
+
+
+def _word(body: str, styles: str = "") -> bytes:
+    output = BytesIO()
+    with ZipFile(output, "w", ZIP_DEFLATED) as archive:
+        for part, content in {"document": body, "styles": styles}.items():
+            archive.writestr(f"word/{part}.xml", f'<w:{part} xmlns:w="urn:word">{content}</w:{part}>')
+    return output.getvalue()
+
+
+def files() -> Iterator[Case]:
+    yield _file("Combining marks (accepted)", "a.txt", ("a" + "\u0301\u0316" * 60_000).encode())
+    yield _file("CSV: grows past the limit", "a.csv", _filled("a\n", "1\n"))
+    different = "".join(f"{number:x}\n" for number in range(520_000))
+    yield _file("CSV: different rows that grow", "a.csv", f"name\n{different}".encode())
+    yield _file("CSV: damaged at its end", "a.csv", _filled("", "1\n", '"'))
+    yield _file("JSON: grows past the limit", "a.json", _filled('{"abcdef":[', "[1],", "1]}"))
+    yield _file("JSON: damaged at its end", "a.json", _filled("", "1\n", "{"))
+    yield _file("HTML: empty cells", "a.html", _filled("<table>", "<tr><td>"))
+    yield _file("HTML: empty list items", "a.html", _filled("<ol>", "<li>"))
+    yield _file("HTML: all hidden", "a.html", _filled("<del>", "<p>"))
+    yield _file("DOCX: two million empty paragraphs", "a.docx", _word("<w:p/>" * 2_000_000))
+    yield _file("DOCX: as many empty paragraphs as are read", "a.docx", _word("<w:p/>" * 199_000))
+    paragraph = "<w:p><w:r><w:t>{}</w:t></w:r></w:p>"
+    yield _file("DOCX: too much text", "a.docx", _word(paragraph.format("Some words") * 600_000))
+    yield _file("DOCX: damaged at its end", "a.docx", _word(paragraph.format("Word") * 600_000 + "<"))
+    row = f"<w:tr><w:tc>{paragraph.format(1)}</w:tc></w:tr>"
+    yield _file("DOCX: too many cells", "a.docx", _word(f"<w:tbl>{row * 1_100_000}</w:tbl>"))
+    yield _file("DOCX: too many styles", "a.docx", _word("", "<w:style/>" * 900_000))
 
 
 def cases() -> Iterator[Case]:
@@ -78,8 +116,9 @@ def cases() -> Iterator[Case]:
     yield Case("MCP: bad pools", "/mcp", _call("recall", query="a", pools=HOLE), json.dumps("\x01," * 400_000))
     hello = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"clientInfo": {"icons": HOLE}}}
     yield Case("MCP: a bad handshake", "/mcp", hello, _list("{}", ALLOWED))
-    file = {"filename": "a.txt", "contentBase64": HOLE}
-    yield Case("Combining marks (a dry run, accepted)", "/v1/ingest/file", file, _file("a" + "\u0301\u0316" * 60_000))
+    write = {"peer_id": "sam", "idempotency_key": "used-before", "messages": [{"role": "user", "content": HOLE}] * 40}
+    yield Case("Text that is slow to mask, under a used key", MESSAGES, write, json.dumps("<pwd " * 20_000))
+    yield from files()
 
 
 def _megabytes(pid: int, line: str) -> float:
@@ -96,13 +135,15 @@ def _send(agent: Agent, path: str, body: bytes) -> httpx.Response:
 
 
 def _outcome(reply: httpx.Response) -> str:
+    if reply.is_success and (plan := reply.json().get("plan")):
+        return f"Plan: {plan['status']}"
     return "MCP error" if reply.is_success and "error" in reply.text.lower()[:200] else str(reply.status_code)
 
 
 def _measure(agent: Agent, case: Case) -> tuple[str, float, float, float]:
     pid, body = agent.server_pid, case.body
     assert len(body) <= MAX_BODY_BYTES, case.name
-    _send(agent, case.path, case._replace(filling=_file("a")).body)  # Loads the route's code.
+    _send(agent, case.path, case._replace(filling='"YQ=="').body)  # Loads the route's code.
     Path(f"/proc/{pid}/clear_refs").write_text("5")  # Resets the peak.
     memory, cpu, start = _megabytes(pid, "VmRSS"), _cpu_seconds(pid), time.monotonic()
     reply = _send(agent, case.path, body)

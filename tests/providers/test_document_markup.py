@@ -137,6 +137,10 @@ GROWING = {
     "wide.html": b"<table><tr>" + b"<td colspan=1000>" * 21,
     "nested.html": b"<table><tr><td>" * 300 + b"x" * 1_000_000,
     "styles.docx": word_file(p("x"), styles=" " * 10_000_001),
+    "many_styles.docx": word_file(p("x"), styles="<style/>" * 50_001),
+    "long_style.docx": word_file(p("x"), styles=f"<style>{'<b/>' * 400_000}</style>"),
+    "blank.docx": word_file("<p/>" * 300_000 + p("x")),
+    "blank.html": b"<b></b>" * 100_001 + b"x",
 }
 
 
@@ -145,3 +149,15 @@ def test_a_small_file_cannot_grow_without_bound(name):
     with pytest.raises(Unreadable) as refusal:
         read_document(GROWING[name], name, None)
     assert refusal.value.code == "too_large"
+
+
+def test_a_page_may_have_any_number_of_tags_that_are_not_shown():
+    assert read_document(b"<svg>" + b"<g></g>" * 100_001 + b"</svg>Map", "map.html", None) == "Map"
+
+
+@pytest.mark.parametrize(("ending", "code"), [("<", "damaged"), (p("a" * 5_000_001), "too_large")], ids=["cut", "long"])
+def test_a_word_document_is_refused_before_any_of_it_is_laid_out(monkeypatch, ending, code):
+    monkeypatch.delattr("recite.providers.documents.word_text.Part.__init__")
+    with pytest.raises(Unreadable) as refusal:
+        read_document(word_file(p("Fine") + ending), "file.docx", None)
+    assert refusal.value.code == code

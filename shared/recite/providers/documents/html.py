@@ -27,6 +27,7 @@ _BLOCK = re.compile(
 _SHIFTS: dict[str, Shift] = {"sup": "^", "sub": "_"}
 _SOFT_HYPHEN = "\u00ad"
 _LAST_ROW = 65_534
+_FREE_ELEMENTS = 100_000
 
 Attributes = Mapping[str, str]
 Ending = Callable[[], object]
@@ -95,7 +96,7 @@ class _Page:
         self._elements += 1
         if attributes:
             self._characters += len(attributes.get("alt", "")) + len(attributes.get("value", ""))
-        check_markup(self._elements, self._characters)
+        check_markup(self._elements, self._characters, _FREE_ELEMENTS)
         parent = self._open[-1]
         self._open.append(_Element(parent.scope))
         if parent.terms is not None:

@@ -9,7 +9,7 @@ MAX_EXPANDED_BYTES = 100_000_000
 MAX_DEPTH = 100_000
 MAX_CELLS = 1_000_000
 # An element costs time whether or not it holds text. Even a formatted cell of one digit needs fewer.
-FREE_ELEMENTS, ELEMENTS_A_CHARACTER = 200_000, 50
+ELEMENTS_A_CHARACTER = 50
 
 
 def check_length(characters: int) -> None:
@@ -31,12 +31,10 @@ def check_depth(depth: int) -> None:
         raise Unreadable("too_large", f"The file is too large: its parts nest over {MAX_DEPTH:,} deep.")
 
 
-def check_markup(elements: int, characters: int) -> None:
-    """Given the counts so far, since the rest of the file is what should go unread."""
-    if elements > FREE_ELEMENTS + ELEMENTS_A_CHARACTER * characters:
-        raise Unreadable(
-            "too_large", f"The file is too large: it has over {FREE_ELEMENTS:,} tags with hardly any text in them."
-        )
+def check_markup(elements: int, characters: int, free: int) -> None:
+    """Takes the counts so far, so that the rest of such a file goes unread. `free` elements need no text."""
+    if elements > free + ELEMENTS_A_CHARACTER * characters:
+        raise Unreadable("too_large", f"The file is too large: it has over {free:,} tags with hardly any text in them.")
 
 
 def check_cells(cells: int) -> None:
@@ -49,8 +47,7 @@ def join_within_limit(parts: Iterable[str], separator: str) -> str:
     kept, length = [], 0
     for part in filter(None, parts):
         length += len(part)
-        if length > MAX_CHARACTERS:
-            check_length(length)
+        check_length(length)
         length += len(separator)
         kept.append(part)
     return separator.join(kept)

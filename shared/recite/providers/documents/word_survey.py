@@ -6,6 +6,8 @@ from lxml import etree
 
 from recite.providers.documents.limits import check_cells, check_length, check_markup
 
+_FREE_ELEMENTS = 200_000
+
 
 def count_elements(xml: bytes) -> int:
     return xml.count(b"<") - xml.count(b"</")
@@ -24,7 +26,7 @@ class Survey:
             self._elements += count_elements(chunk)
             self._cells += chunk.count(b"</w:tc>") + chunk.count(b"</tc>")
             check_length(self._characters)
-            check_markup(self._elements, self._characters)
+            check_markup(self._elements, self._characters, _FREE_ELEMENTS)
             check_cells(self._cells)
         parser.close()
 
