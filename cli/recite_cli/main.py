@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from recite.domain.errors import Misconfigured
+from recite_cli.commands.accounts import accounts
 from recite_cli.commands.claims import claims
 from recite_cli.commands.completion import completion
 from recite_cli.commands.conversation import ask, profile, say
@@ -16,14 +17,16 @@ from recite_cli.commands.mcp import mcp
 from recite_cli.commands.models import models
 from recite_cli.commands.notes import note, recall
 from recite_cli.commands.openapi import openapi
+from recite_cli.commands.peers import peers
 from recite_cli.commands.reindex import reindex
 from recite_cli.commands.serve import serve
+from recite_cli.commands.sources import sources
 from recite_cli.commands.transfer import export, import_
 from recite_cli.commands.worker import worker
 
 SECTIONS: dict[str, list[click.Command]] = {
-    "Use memory": [demo, say, ask, profile, claims, note, recall, ingest, mcp],
-    "Manage it": [keys, export, import_, reindex],
+    "Use memory": [demo, say, ask, profile, claims, note, recall, ingest, sources, mcp],
+    "Manage it": [keys, accounts, peers, export, import_, reindex],
     "Set up": [serve, worker, models, openapi, completion],
 }
 EXIT_CODES = """\b

@@ -35,8 +35,8 @@ def test_words_are_completed(typed, offered):
 
 def test_the_manual_names_every_command_and_no_option_that_is_gone():
     manual = (ROOT / "docs/cli.md").read_text()
-    commands = [*main.commands.values(), *main.commands["claims"].commands.values()]
-    commands += main.commands["keys"].commands.values()
+    commands = list(main.commands.values())
+    commands += [each for group in commands for each in getattr(group, "commands", {}).values()]
     options = {name for command in commands for parameter in command.params for name in parameter.opts}
     assert [name for name in main.commands if f"recite {name}" not in manual] == []
     assert set(re.findall(r"--[a-z][a-z-]+", manual)) <= {"--help", *options}

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from recite_cli.commands.options import json_option, peer_option, print_json, read_text, text_argument
+from recite_cli.commands.options import ListsByDefault, json_option, peer_option, print_json, read_text, text_argument
 
 STATES = ("current", "disputed", "superseded", "withdrawn")
 LARGEST_PAGE = 200
@@ -15,13 +15,7 @@ revision_option = click.option(
 )
 
 
-class _ListsByDefault(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        named = args[0] in (*self.commands, *ctx.help_option_names) if args else ctx.resilient_parsing
-        return super().parse_args(ctx, args if named else ["list", *args])
-
-
-@click.group(cls=_ListsByDefault)
+@click.group(cls=ListsByDefault)
 def claims() -> None:
     """List, show, correct, approve and withdraw claims.
 

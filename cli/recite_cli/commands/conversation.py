@@ -7,6 +7,7 @@ import click
 
 from recite_cli.commands.options import (
     json_option,
+    metadata_option,
     peer_option,
     print_json,
     read_text,
@@ -101,6 +102,8 @@ def _show_derived(api: "Api", peer: str, claim_ids: Sequence[str]) -> None:
 @click.option("-n", "--limit", default=5, show_default=True, type=click.IntRange(1, 50), help="The most evidence.")
 @click.option("--as-of", metavar="TIME", help="What was held true then. A date, or RFC 3339.")
 @click.option("--preset", type=click.Choice(["accuracy", "efficient"]), help="efficient skips reranking.")
+@click.option("--shared", is_flag=True, help="Also search the account's shared documents.")
+@metadata_option("Only the shared documents with this metadata. Repeatable, and implies --shared.")
 @json_option
 def ask(
     words: Sequence[str],
@@ -109,6 +112,8 @@ def ask(
     limit: int,
     as_of: str | None,
     preset: str | None,
+    shared: bool,
+    metadata: dict[str, str],
     as_json: bool,
 ) -> None:
     """Ask a question, and get cited evidence or the reason for none.
@@ -119,8 +124,9 @@ def ask(
     from recite_cli.api import Api
 
     api = Api.from_env()
-    answer = calls.ask(api, peer, query=read_text(words), session_id=session, top_k=limit, as_of=as_of, preset=preset)
-    _show(answer, as_json)
+    question = {"query": read_text(words), "session_id": session, "top_k": limit, "as_of": as_of, "preset": preset}
+    documents = {"sources": "shared" if shared or metadata else None, "source_metadata": metadata or None}
+    _show(calls.ask(api, peer, **question, **documents), as_json)
 
 
 @click.command()

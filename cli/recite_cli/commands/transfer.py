@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Save memory as JSON Lines.")
 @click.argument("file", default="-", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
-def export(file: Path) -> None:
+@click.option("-p", "--peer", help="Only this peer's memory, with its private sources.")
+def export(file: Path, peer: str | None) -> None:
     """Write all that RECITE_API_KEY can read at RECITE_URL to FILE, or to standard output, as JSON Lines."""
     from tqdm import tqdm
 
@@ -31,7 +32,7 @@ def export(file: Path) -> None:
             draft = Path(folder) / "export"
             draft.touch(mode=0o600)
             with draft.open("r+b") as spool, tqdm(desc="Exporting", unit=" records", disable=None) as bar:
-                count, notices = fetch_export(api, spool, bar.update)
+                count, notices = fetch_export(api, spool, bar.update, peer)
             if piped:
                 with draft.open("rb") as whole:
                     shutil.copyfileobj(whole, sys.stdout.buffer)

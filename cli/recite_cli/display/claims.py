@@ -64,7 +64,9 @@ def _show_citations(citations: Sequence[Any], total: int, shown: str = "") -> No
     """An excerpt that only repeats `shown` is left out."""
     for cited in citations:
         span = f"characters {cited['char_offset_start']}-{cited['char_offset_end']}"
-        place = [cited["source_label"], _day(cited, "said_at"), cited["message_id"] or cited["source_id"], span]
+        page = f"page {cited['page']}" if cited.get("page") else None
+        origin = cited.get("filename") or cited["source_label"]
+        place = [origin, page, _day(cited, "said_at"), cited["message_id"] or cited["source_id"], span]
         quote = "" if cited["excerpt"] == shown else f'"{shortened(cited["excerpt"])}" '
         screen.line(quote, screen.styled(f"from {', '.join(filter(None, place))}", "dim"), indent=4)
     if total > len(citations):

@@ -8,15 +8,18 @@ from typing import IO, Any
 
 from recite.api.transfer.records import End
 from recite_cli.api import Api
+from recite_cli.calls import given
 
 # JSON allows these bare, but some tools end a line at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
-def fetch_export(api: Api, file: IO[bytes], advance: Callable[[int], object]) -> tuple[int, list[str]]:
+def fetch_export(
+    api: Api, file: IO[bytes], advance: Callable[[int], object], peer: str | None = None
+) -> tuple[int, list[str]]:
     """Returns the number of records, and the server's notices. `file` must be able to seek."""
     written: list[tuple[int, str]] = []
-    page = api.call("GET", "/v1/export", expect="header")
+    page = api.call("GET", "/v1/export", expect="header", params=given(peer_id=peer))
     file.write(_line(page["header"]))
     notices: list[str] = []
     while True:
@@ -31,7 +34,7 @@ def fetch_export(api: Api, file: IO[bytes], advance: Callable[[int], object]) ->
         notices += page["notices"]
         if "next_cursor" not in page:
             break
-        page = api.call("GET", "/v1/export", params={"cursor": page["next_cursor"]})
+        page = api.call("GET", "/v1/export", params=given(peer_id=peer, cursor=page["next_cursor"]))
     file.write(_line(End(counts=Counter(kind for _, kind in written)).model_dump()))
     return len(written), list(dict.fromkeys(notices))
 

@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
+UNSUPPORTED = "This file type is unsupported. Send text, a log, Markdown, HTML, PDF, DOCX, CSV, TSV or JSON."
 _BY_SUFFIX = {
     ".txt": "text",
     ".text": "text",

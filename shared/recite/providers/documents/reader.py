@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from recite.providers.documents.errors import Unreadable
-from recite.providers.documents.formats import file_type, is_called_text
+from recite.providers.documents.formats import UNSUPPORTED, file_type, is_called_text
 from recite.providers.documents.limits import check_length
 
 # A log that was copied from a terminal has its colours, which would run into the words.
@@ -21,10 +21,7 @@ def read_file(data: bytes, filename: str, content_type: str | None) -> Reading:
     """Raises `Unreadable`."""
     kind = file_type(filename, content_type)
     if kind is None:
-        raise Unreadable(
-            "unsupported",
-            "This file type is unsupported. Send text, a log, Markdown, HTML, PDF, DOCX, CSV, TSV or JSON.",
-        )
+        raise Unreadable("unsupported", UNSUPPORTED)
     text, guessed_encoding = _extract(kind, data, content_type) if data else Reading("")
     text = _clean(text)
     if not text.strip():
