@@ -50,6 +50,7 @@ def test_several_files_are_uploaded_and_each_shows_how_it_ended(tab, api, change
     tab.page.get_by_label("I have read the original document").check()
     tab.confirm("Release")
     expect(card(tab, "memo.txt")).to_contain_text("Succeeded")
+    expect(changes.first).to_have_text("memo.txt Added")
     tab.press("Clear finished")
     expect(changes).to_have_count(0)
 

@@ -17,8 +17,16 @@ const isErasure = (job) => job.kind === "erase_source";
  * @param {object} job
  */
 export function follow(label, job) {
-  // What was said of a source before no longer holds once it is being erased, or is run again.
+  // What was said of a source before no longer holds once it is being erased.
   state().followed = [...followed().filter((each) => each.job.sourceId !== job.sourceId), { label, job }];
+}
+
+/** @param {object[]} sources A failed or quarantined one may since have been run again, here or elsewhere. */
+export function noteListed(sources) {
+  for (const { job } of followed().filter(({ job }) => job.failure && !isUnderWay(job))) {
+    const listed = sources.find(({ id }) => id === job.id);
+    if (listed) Object.assign(job, { status: listed.status, failure: listed.failure });
+  }
 }
 
 /** @type {() => boolean} */

@@ -20,7 +20,7 @@ function parcel(label, route, content) {
   async function send(options) {
     const body = { ...(await content()), ...options, dryRun: false, idempotencyKey };
     return post(route, body).catch((error) => {
-      if (error.status !== 409) throw error;
+      if (error.status !== 409 || !error.message.includes("idempotencyKey")) throw error;
       idempotencyKey = randomKey();
       throw new InputError("Your earlier try was stored after all. Send again to add it with these options too.");
     });

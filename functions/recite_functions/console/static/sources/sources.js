@@ -13,20 +13,15 @@ import { watcher } from "../ui/watcher.js";
 import { reviewEvent } from "../v1/event-review.js";
 import { isUnderWay, STATUS_TONES } from "../v1/labels.js";
 import { addFiles, addUrls } from "./add.js";
-import { anyUnderWay, follow, progress, readProgress } from "./progress.js";
+import { anyUnderWay, noteListed, progress, readProgress } from "./progress.js";
 import { description, eraseSource, mayChange } from "./source-parts.js";
 
 const PAGE_SIZE = 50;
 
 function actions(source, changed) {
   const act = (label, action, style) => button(label, async () => (await action()) && changed(), style);
-  async function runAgain(start) {
-    if (!(await start())) return false;
-    follow(source.source.title, (await get(`v1/ingest/jobs/${source.id}`)).job);
-    return true;
-  }
-  const retry = () => runAgain(() => post(workspace`/events/${source.id}/retry`));
-  const release = () => runAgain(() => reviewEvent({ event_id: source.id, kind: "ingest" }));
+  const retry = () => post(workspace`/events/${source.id}/retry`);
+  const release = () => reviewEvent({ event_id: source.id, kind: "ingest" });
   return h(
     "div.actions",
     null,
@@ -46,7 +41,7 @@ function sourceCard(source, changed) {
       h("h2.name", null, source.status === "succeeded" ? h("a", { href: `#/sources/${source.id}` }, label) : label),
       badge(title(source.status), STATUS_TONES[source.status]),
     ),
-    source.failure && h("p.cause", null, source.failure.message),
+    [source.failure?.message, ...source.warnings].map((text) => text && h("p.cause", null, text)),
     h("div.card-foot", null, h("div.stack", null, description(source)), mayChange(source) && actions(source, changed)),
   );
   element.classList.add("source");
@@ -116,10 +111,11 @@ export function sourcesView() {
       // Jobs come first: were the list the older of the two, it could miss the end of one for good.
       if (!cursor) {
         await readProgress();
-        showChanges();
         checks = [];
       }
       const page = filter?.peerId === "" ? { items: [] } : await readPage(filter, cursor);
+      noteListed(page.items);
+      showChanges();
       if (page.items.some(isUnderWay)) {
         checks.push(async () => statuses(await readPage(filter, cursor)) !== statuses(page));
       }
@@ -137,6 +133,7 @@ export function sourcesView() {
     heading(
       "Sources",
       "Documents that answers can cite: shared by the account, or private to one peer.",
+      button("Refresh", refresh),
       button("Add URLs", add(addUrls)),
       button([icon("plus"), "Upload files"], add(addFiles), "primary"),
     ),

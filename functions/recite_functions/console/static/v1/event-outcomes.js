@@ -10,7 +10,7 @@ const MOST = 10;
 const TONES = { succeeded: "good", failed: "warn", quarantined: "warn" };
 
 /** @type {(event: object) => import("../lib/dom.js").Child} */
-export const subject = (event) => (event.peer_id ? ["Messages of ", name(event.peer_id)] : title(event.kind));
+export const subject = (event) => [title(event.kind), event.peer_id && [" of ", name(event.peer_id)]];
 
 /**
  * @param {object} event As it was listed.
