@@ -2,10 +2,8 @@
 
 import os
 import sys
-import threading
 import uuid
 from contextlib import closing
-from unittest.mock import patch
 
 import boto3
 import pytest
@@ -15,7 +13,7 @@ from recite.store.dynamo import DynamoTable
 from recite_local.provision import provision_tables
 from recite_local.sqlite_table import SqliteTable
 from recite_tooling.offline import offline_environment
-from tests.shortcuts import quick_moto, remembered_inference
+from tests.inference import remembered_inference
 
 
 def pytest_addoption(parser):
@@ -40,6 +38,14 @@ def pytest_configure(config):
         sys.dont_write_bytecode = False
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests go to one worker, where they share fixtures and what the models have already read."""
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _inference():
     with remembered_inference():
@@ -57,17 +63,9 @@ def stack(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def _moto():
-    from moto import mock_aws
-    from moto.dynamodb.responses import DynamoHandler
+    from tests.mock_aws import mock_aws
 
-    lock, call_action = threading.Lock(), DynamoHandler.call_action
-
-    def one_at_a_time(self):
-        """moto's conditions and transactions are not atomic across threads."""
-        with lock:
-            return call_action(self)
-
-    with mock_aws(), patch.object(DynamoHandler, "call_action", one_at_a_time), quick_moto():
+    with mock_aws():
         yield
 
 
