@@ -20,6 +20,8 @@ class LabelItem(Item):
     created_at = Integer()
     creator = OptionalText()
     """Of a session that a bound key made: the hash of its peer's label."""
+    shared = BooleanAttribute(null=True)
+    """Of a session with metadata: the account has put several peers in it, though they may have left since."""
 
 
 def label_key(account: str, kind: LabelKind, label: str) -> Key:

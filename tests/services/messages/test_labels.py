@@ -55,3 +55,37 @@ def test_pages_cover_every_label_once(issue_key):
         assert shapes == [(2, 3, 1, 2), (1, 3, 2, 2), (0, 3, 3, 2)]
         assert sorted(item["id"] for page in pages for item in page["items"]) == list("abc")
         assert ok(client.post(f"{W}/{kind}/list"))["total"] == 3
+
+
+def test_every_page_of_peers_is_a_slice_of_those_with_the_prefix(issue_key):
+    client, ids = issue_key("paged"), ["a", "a b", "ab", "abc", "b", "Ab", "é", "éa", "😀"]
+    for label in ids:
+        ok(client.post(f"{W}/peers", json={"id": label}))
+    for prefix in ("", "a", "a ", "ab", "é", "😀", "z", "a/"):
+        wanted = sorted(label for label in ids if label.startswith(prefix))
+        for size, page in [(2, page) for page in range(1, 7)] + [(4, 2), (4, 3), (9, 1), (9, 2)]:
+            found = ok(client.post(f"{W}/peers/list", json={"prefix": prefix, "page": page, "page_size": size}))
+            assert [each["id"] for each in found["items"]] == wanted[(page - 1) * size : page * size]
+            assert found["total"] == len(wanted)
+    for prefix in ("a" * 257, "a\x00", 7):
+        invalid(client.post(f"{W}/peers/list", json={"prefix": prefix}), "prefix")
+
+
+def test_sessions_are_listed_by_peer(alice, sam):
+    for session in ("b", "a", "b"):
+        sam.say("Hello.", session=session)
+    Peer(alice).say("Hello.")
+    found = ok(alice.post(f"{W}/sessions/list", json={"peer_id": sam.id, "page": 2, "page_size": 1}))
+    assert ([each["id"] for each in found["items"]], found["total"]) == ([sam.session("b")], 2)
+    assert ok(alice.post(f"{W}/sessions/list", json={"peer_id": "nobody"}))["items"] == []
+
+
+def test_a_peers_metadata_is_replaced_and_masked(alice, sam):
+    path = f"{W}/peers/{sam.id}"
+    refused(alice.patch(path, json={"metadata": {}}), 404, "not_found")
+    created = ok(alice.post(f"{W}/peers", json={"id": sam.id, "metadata": {"plan": "free", "city": "Lima"}}))
+    changed = ok(alice.patch(path, json={"metadata": {"plan": "pro", "password": "hunter2hunter2"}}))
+    assert changed == created | {"metadata": {"plan": "pro", "password": "[REDACTED]"}}
+    for body in ({}, {"metadata": None}, {"metadata": []}, {"metadata": {"a": "x" * 9000}}):
+        invalid(alice.patch(path, json=body), "metadata")
+    assert ok(alice.get(path)) == changed

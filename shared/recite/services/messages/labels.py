@@ -82,6 +82,12 @@ def peers_in(runtime: Runtime, account: str, session_id: str) -> Iterator[str]:
     return (member.peer_id for member in map(MemberItem.of, members) if not member.erasure)
 
 
+def has_placed_another(runtime: Runtime, account: str, session_id: str, peer_id: str) -> bool:
+    """Whether the account has put any peer but this one in the session."""
+    members = map(MemberItem.of, read_prefix(runtime.table, transcript(account, digest(session_id)).key(MEMBER)))
+    return any(member.joined_at is None and member.peer_id != peer_id for member in members)
+
+
 def labels_for_write(
     runtime: Runtime, account: str, peer_id: str, session_id: str, *, joining: dict[str, Any] | None = None
 ) -> list[Action]:
@@ -107,6 +113,11 @@ def labels_for_write(
             if kind == "sessions" and joining is not None:
                 item.creator, item.metadata = digest(peer_id), joining
             actions += [item.put_if_unchanged(), add_to(runtime.table, account, kind)]
+        elif kind == "sessions" and joining is None and member.address not in found:
+            item = LabelItem.of(found[label_key(account, kind, label)])
+            if item.metadata and not item.shared and has_placed_another(runtime, account, session_id, peer_id):
+                item.shared = True
+                actions.append(item.put_if_unchanged())
     return actions
 
 

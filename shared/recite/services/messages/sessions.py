@@ -3,13 +3,18 @@
 To a bound key a session exists once its peer is in it, and looks the same whoever else is.
 """
 
-from itertools import islice
-
 from recite.api.v1.basics import Page, page_of
 from recite.api.v1.labels import NewLabel, Session, SessionListing
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound
-from recite.services.messages.labels import get_or_create, labels_for_write, page_of_labels, peers_in, require_label
+from recite.services.messages.labels import (
+    get_or_create,
+    has_placed_another,
+    labels_for_write,
+    page_of_labels,
+    peers_in,
+    require_label,
+)
 from recite.services.runtime import Runtime
 from recite.store.contention import retry_on_conflict
 from recite.store.inbox_items import SEAT, SeatItem, all_writes, inbox, seat
@@ -108,9 +113,10 @@ def _whole(runtime: Runtime, account: str, label: LabelItem) -> Session:
 
 
 def _part(runtime: Runtime, account: str, label: LabelItem, member: MemberItem) -> Session:
-    """The account's metadata may speak of anyone, so a peer sees it only if the account put it there, and alone."""
+    """The account's metadata may speak of anyone, so a peer sees it only if the account put no other peer there."""
     if member.joined_at is not None:
         return Session(id=label.sk, metadata=member.metadata, created_at=member.joined_at, peer_ids=[member.peer_id])
-    is_its_own = label.metadata and not label.creator and len([*islice(peers_in(runtime, account, label.sk), 2)]) == 1
-    metadata = label.metadata if is_its_own else {}
+    is_hidden = not label.metadata or label.creator or label.shared
+    # Earlier releases did not mark a session as shared.
+    metadata = {} if is_hidden or has_placed_another(runtime, account, label.sk, member.peer_id) else label.metadata
     return Session(id=label.sk, metadata=metadata, created_at=label.created_at, peer_ids=[member.peer_id])
