@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import httpx
 
+from recite.domain.access import ALL_SCOPES
 from recite.services.notes.usage import MIN_RECALLS_A_FOLD
 from recite.store import batches, journal, snapshots
 from recite.store.item import FORMAT
@@ -76,6 +77,23 @@ def issue_key(server):
     return {"secret": secret}
 
 
+def fill_shop(server):
+    """An account with a retention, a bound key, a document in its second version and a private source."""
+    admin, holder = server.client(ADMIN_KEY), {"account": "shop", "agent": "app", "scopes": sorted(ALL_SCOPES)}
+    whole, bound = (ok(admin.post("/admin/keys", json=holder | each), 201) for each in ({}, {"peer_id": "ann"}))
+    shop, ann = server.client(whole["secret"]), Peer(server.client(bound["secret"]), "ann")
+    article = {"documentId": "help/returns.md", "metadata": {"topic": "returns"}}
+    first = finished(shop, send(shop, "Returns take 14 days.", **article))["sourceId"]
+    ann.client.post(f"{W}/sessions", json={"id": "ann-chat", "metadata": {"device": "phone"}}).raise_for_status()
+    ann.correct(ann.learn("My cat is called Tom.", source_ids=[first]), "My cat is called Tim.").raise_for_status()
+    finished(shop, send(shop, "Returns take 30 days.", **article))
+    finished(shop, send(shop, "The lease ends in March 2031.", peerId="ann"))
+    Peer(shop, "ben").say("I am vegetarian.")
+    ok(admin.put("/admin/accounts/shop", json={"retention_days": 90}))
+    ok(admin.get("/admin/accounts"))
+    return {"shop_secret": whole["secret"], "bound_secret": bound["secret"]}
+
+
 def await_compaction(deployment):
     deadline = time.monotonic() + POLL_SECONDS
     while not any(key.sk.startswith("usage#") for key in stored_keys(deployment)):
@@ -106,7 +124,9 @@ def reads(deployment, facts):
         *(("alice-key", "POST", f"{W}/{kind}/list", {}) for kind in lists),
         ("alice-key", "POST", f"{W}/claims/list", {"peer_id": "sam", "state": STATES}),
         (facts["secret"], "GET", "/mem/notes", None),
-        (ADMIN_KEY, "GET", "/admin/keys", None),
+        *((facts[key], "GET", "/v1/sources", None) for key in ("shop_secret", "bound_secret")),
+        *((facts["bound_secret"], "POST", f"{W}/{kind}/list", {}) for kind in ("peers", "sessions")),
+        *((ADMIN_KEY, "GET", f"/admin/{kind}", None) for kind in ("keys", "accounts")),
     ]
 
 
@@ -117,7 +137,7 @@ def _notes(client, store):
 def make(data):
     with serve(data) as server, closing(SqliteTable(data / "recite.db")) as table:
         alice = server.client("alice-key")
-        facts = fill_notes(alice, server.client("bob-key")) | fill_peer(alice) | issue_key(server)
+        facts = fill_notes(alice, server.client("bob-key")) | fill_peer(alice) | issue_key(server) | fill_shop(server)
         await_compaction(Deployment(table))
         server.process.terminate()
         server.process.wait()

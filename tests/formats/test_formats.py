@@ -11,7 +11,7 @@ from unittest.mock import Mock, patch
 import boto3
 import pytest
 
-from recite.domain.clock import HOUR
+from recite.domain.clock import DAY, HOUR
 from recite.store import snapshots
 from recite.store.dynamo import DynamoTable
 from recite.store.item import FORMAT, Item
@@ -20,11 +20,11 @@ from recite_local.folder_blobs import FolderBlobs
 from recite_local.invocation import handler_of
 from recite_local.sqlite_table import SqliteTable
 from recite_local.template import load
-from tests.harness import Deployment
+from tests.harness import ADMIN_KEY, Deployment
 from tests.services.calls import JAN, Peer, W, contents, served
 from tests.services.notes.calls import ids, ok, put, read, recall, write
 from tests.services.sources.test_sources import KILN, finished, query, send
-from tests.stored import stored_rows
+from tests.stored import stored_bytes, stored_rows
 
 HERE = Path(__file__).parent
 
@@ -86,6 +86,9 @@ def test_a_sample_opens_whole_and_takes_new_writes(opened, version):
     assert opened.sweep() == 1
     assert_unfinished_work_finishes(alice, bob, facts)
     assert_writable(alice, facts)
+    if version >= 3:
+        assert_shop_serves(opened, facts)
+    assert_retention_reaches_it(opened)
 
 
 def assert_snapshot_serves(deployment, facts):
@@ -127,6 +130,26 @@ def assert_writable(alice, facts):
     assert sam.send("I work at Acme.", at=JAN, idempotency_key="first-message")["event_id"] == facts.first
     sam.say("I now work at Initech.")
     assert any("Globex" in content for content in contents(sam.claims(state="superseded")))
+
+
+def assert_shop_serves(deployment, facts):
+    shop, ann = deployment.client(facts.shop_secret), Peer(deployment.client(facts.bound_secret), "ann")
+    assert "30 days" in served(ann.ask("How long do returns take?"))
+    assert "2031" in served(ann.ask("When does the lease end?"))
+    ok(ann.client.get(f"{W}/peers/ben"), 404)
+    finished(shop, send(shop, "Returns take 60 days.", documentId="help/returns.md"))
+    assert "60 days" in (returns := served(ann.ask("How long do returns take?"))) and "30 days" not in returns
+
+
+def assert_retention_reaches_it(deployment):
+    admin, alice = deployment.client(ADMIN_KEY), deployment.client("alice-key")
+    assert {"acme", "default"} <= {each["account"] for each in ok(admin.get("/admin/accounts"))["items"]}
+    ok(admin.put("/admin/accounts/default", json={"retention_days": 90}))
+    deployment.clock.side_effect = itertools.count(deployment.clock() + 91 * DAY)
+    deployment.sweep()
+    assert deployment.drain() == []
+    assert ok(alice.post(f"{W}/sessions/list"))["total"] == 0
+    assert [word for word in (b"globex", b"peanut", b"vegetarian", b"2031.") if word in stored_bytes(deployment)] == []
 
 
 def test_a_reindex_adds_kinds_and_echoes_and_changes_no_claim(opened):

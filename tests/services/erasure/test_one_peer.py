@@ -14,9 +14,9 @@ from tests.services.sources.test_sources import finished, send
 from tests.stored import stored_bytes
 
 
-def in_one_room(deployment, admin, name):
+def in_one_room(deployment, admin, name, account="default"):
     """A peer with its own key, all of whose sessions are shared."""
-    holder = {"account": "default", "agent": "app", "scopes": sorted(ALL_SCOPES), "peer_id": name}
+    holder = {"account": account, "agent": "app", "scopes": sorted(ALL_SCOPES), "peer_id": name}
     peer = Peer(deployment.client(ok(admin.post("/admin/keys", json=holder), 201)["secret"]), name)
     peer.session = lambda name="chat": name
     return peer
@@ -79,3 +79,13 @@ def test_a_key_erases_its_own_part_of_a_session_which_goes_with_its_last_peer(de
     assert (ok(alice.post(f"{W}/sessions/list"))["total"], kim.claims()) == (0, [])
     sam.say("Hello.")
     assert contents(sam.messages()) == ["Hello."]
+
+
+@pytest.mark.parametrize("table", ["sqlite"], indirect=True)
+def test_a_key_that_let_itself_into_the_account_s_session_cannot_erase_that(alice, peers):
+    sam, _ = peers
+    alice.post(f"{W}/sessions", json={"id": "chat", "metadata": {"for": "kim"}}).raise_for_status()
+    sam.say("Hello.")
+    sam.wait(ok(sam.client.delete(f"{W}/sessions/chat"), 202))
+    session = ok(alice.get(f"{W}/sessions/chat"))
+    assert (session["metadata"], session["peer_ids"]) == ({"for": "kim"}, [])

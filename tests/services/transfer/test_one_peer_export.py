@@ -42,11 +42,13 @@ def test_a_peer_s_export_imports_into_another_account(deployment, admin, alice, 
     moved = Peer(other, "sam")
     assert contents(moved.claims()) == ["My dog is called Rex."]
     assert moved.history(claim) == sam.history(claim) and any(each["actor"] for each in moved.history(claim))
+    assert records(in_one_room(deployment, admin, "sam", "other").client)[-2:] == whole[-2:]
+    assert ok(other.get(f"{W}/sessions/empty"))["peer_ids"] == ["sam"]
     assert "2031" in served(moved.ask("When does the contract end?"))
 
     missing = refused(alice.get("/v1/export?peer_id=nobody"), 404, "not_found")
     assert refused(sam.client.get("/v1/export?peer_id=kimberly"), 404, "not_found") == missing
-    refused(sam.client.post("/v1/import", json={"version": 3, "records": whole}), 403, "forbidden")
+    refused(sam.client.post("/v1/import", json={"version": 3, "records": whole}), 403, "forbidden_scope")
     invalid(alice.get("/v1/export", params={"cursor": ok(sam.client.get("/v1/export"))["next_cursor"]}), "peer_id")
     for part, name in ((0, hers), (0, shared), (2, kim.id), (5, kim.id)):
         reply = sam.client.get("/v1/export", params={"cursor": to_cursor({"peer": "sam", "part": part, "name": name})})

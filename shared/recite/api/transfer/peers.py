@@ -40,6 +40,17 @@ class LabelRecord(Strict):
     created_at: Moment
 
 
+class SeatRecord(Strict):
+    """A peer's place in a session, where its writes do not tell all of it."""
+
+    kind: Literal["seat"] = "seat"
+    peer_id: Label
+    session_id: Label
+    joined_at: Moment | None = None
+    """Set if the peer came in by its own key, with `metadata`."""
+    metadata: StoredMetadata = Field(default={})
+
+
 class WriteRecord(Strict):
     kind: Literal["write"] = "write"
     peer_id: Label

@@ -16,6 +16,7 @@ from recite.api.transfer.peers import (
     EvidenceRecord,
     LabelRecord,
     MessageRecord,
+    SeatRecord,
     WriteRecord,
 )
 from recite.api.transfer.sources import SourceRecord, SourceTextRecord
@@ -24,7 +25,16 @@ VERSION = 3
 MAX_RECORDS_A_CALL = 500
 
 MemRecord = PoolRecord | NoteRecord | LinkRecord | CoreRecord | CoreChangeRecord
-PeerRecord = WriteRecord | MessageRecord | ClaimRecord | EvidenceRecord | EchoRecord | ClaimChangeRecord | EventRecord
+PeerRecord = (
+    WriteRecord
+    | MessageRecord
+    | ClaimRecord
+    | EvidenceRecord
+    | EchoRecord
+    | ClaimChangeRecord
+    | EventRecord
+    | SeatRecord
+)
 Record = Annotated[SourceRecord | SourceTextRecord | MemRecord | LabelRecord | PeerRecord, Field(discriminator="kind")]
 
 

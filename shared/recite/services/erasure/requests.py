@@ -91,6 +91,7 @@ def _erase_part(runtime: Runtime, account: str, session_id: str, peer_id: str) -
         raise NotFound("There is no such session.")
     require_label(runtime, account, "sessions", session_id)
     job = new_job(runtime, account, "erase_part", said.label, session=digest(session_id), label=session_id)
+    job.params["guest"] = member.joined_at is not None
     job.peer, member.erasure = said.label, job.id
     # Moving the head makes a write that is under way look at the member again.
     leaving = [member.put(), head.put_if_unchanged(), while_open(transcript(account, digest(session_id)))]

@@ -47,7 +47,10 @@ def erase_part(runtime: Runtime, job: JobItem) -> None:
         table.transact([Delete(session.key(MEMBER + peer)), Delete(seat_key(inbox(job.account, peer), session.label))])
         return False
 
-    def is_empty(_: LabelItem) -> bool:
+    def is_empty(label: LabelItem) -> bool:
+        # A key can let itself into any session, and must not erase what the account has noted on it.
+        if job.params["guest"] and label.metadata:
+            return False
         return not table.query(session.pk, MEMBER, MEMBER + LAST, limit=1).rows
 
     stages = in_stages(

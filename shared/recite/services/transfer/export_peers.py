@@ -15,6 +15,7 @@ from recite.api.transfer.peers import (
     LabelRecord,
     MessageRecord,
     Reason,
+    SeatRecord,
     Stretch,
     WriteRecord,
 )
@@ -25,11 +26,11 @@ from recite.services.messages.sessions import seen_by, sessions_of
 from recite.services.runtime import Runtime
 from recite.services.transfer.mention_keys import location_of
 from recite.services.transfer.paging import Changed, Place, Room, Step, Taken, rows_after, rows_from
-from recite.store.inbox_items import MESSAGE, WRITE, MessageItem, WriteItem, inbox
+from recite.store.inbox_items import MESSAGE, SEAT, WRITE, MessageItem, SeatItem, WriteItem, inbox
 from recite.store.job_items import JobItem, job_key
 from recite.store.journal import settled_head
 from recite.store.keys import Namespace, digest
-from recite.store.label_items import LabelItem, label_key
+from recite.store.label_items import LabelItem, MemberItem, label_key, member_key
 from recite.store.log import read_head
 from recite.store.memory_items import CLAIM, HISTORY, ClaimItem, HistoryItem, MentionItem
 from recite.store.table import Table, read_prefix
@@ -85,6 +86,7 @@ def read_peer(runtime: Runtime, caller: Caller, place: Place, room: Room) -> Tak
             partial(_messages, table, said, newest),
             *(partial(step, memory, peer) for step in (_claims, _evidence, _echoes, _history)),
             partial(_events, memory, said, newest),
+            partial(_seats, runtime, said, peer),
         ]
         taken = room.take(steps, place.model_copy(update={"seq": seq, "written": newest}))
         if read_head(table, memory.namespace).seq != seq:
@@ -146,6 +148,16 @@ def _events(memory: Memory, said: Namespace, newest: int, after: str) -> Positio
         # A write has no job while an import has yet to reach its event.
         for key in (key for key, write in batch.items() if key in jobs and write.written <= newest):
             yield key.sk, _event(JobItem.of(jobs[key]), batch[key].peer_id, batch[key].written not in unlinked)
+
+
+def _seats(runtime: Runtime, said: Namespace, peer: str, after: str) -> Positioned:
+    seated = {SeatItem.of(row).session_id for row in read_prefix(runtime.table, said.key(SEAT))}
+    sessions = (session for session in sessions_of(runtime, said.account, peer) if session > after)
+    while batch := {member_key(said.account, session, peer): session for session in islice(sessions, ROWS_A_READ)}:
+        rows = runtime.table.batch_get(list(batch))
+        for session, member in ((session, MemberItem.of(rows[key])) for key, session in batch.items() if key in rows):
+            if not member.erasure and (member.joined_at is not None or session in seated):
+                yield session, SeatRecord.stored(member.fields, session_id=session, metadata=member.metadata or {})
 
 
 def _event(job: JobItem, peer: str, linked: bool) -> EventRecord:

@@ -14,6 +14,7 @@ from recite.services.transfer.import_call import ImportCall
 from recite.services.transfer.restore_claims import restore_claims, restore_echoes
 from recite.services.transfer.restore_core import restore_core
 from recite.services.transfer.restore_notes import restore_links, restore_notes, restore_pool
+from recite.services.transfer.restore_seats import restore_seat
 from recite.services.transfer.restore_sources import restore_source, restore_text
 from recite.services.transfer.restore_writes import restore_event, restore_label, restore_write
 
@@ -35,6 +36,7 @@ RESTORERS: dict[str, tuple[Restore, tuple[str, ...] | None]] = {
     **dict.fromkeys(("claim", "evidence", "claim_change"), (restore_claims, ("peer_id",))),
     "echo": (restore_echoes, ("peer_id",)),
     "event": (restore_event, None),
+    "seat": (restore_seat, None),
 }
 
 
