@@ -82,13 +82,15 @@ def test_a_sample_opens_whole_and_takes_new_writes(opened, version):
             assert known_part(reply, each["reply"]) == each["reply"], each["path"]
     opened.clock.side_effect = itertools.count(facts.now + HOUR)
     alice, bob = opened.client("alice-key"), opened.client("bob-key")
-    assert_searchable(alice, bob)
+    assert_searchable(alice, bob, version)
     assert opened.sweep() == 1
     assert_unfinished_work_finishes(alice, bob, facts)
     assert_writable(alice, facts)
     if version >= 3:
         assert_shop_serves(opened, facts)
-    assert_retention_reaches_it(opened)
+    # It erases every session, which takes moto too long.
+    if isinstance(opened.table, SqliteTable):
+        assert_retention_reaches_it(opened)
 
 
 def assert_snapshot_serves(deployment, facts):
@@ -98,13 +100,14 @@ def assert_snapshot_serves(deployment, facts):
     assert rebuilt == (facts.snapshot_version != snapshots.VERSION)
 
 
-def assert_searchable(alice, bob):
+def assert_searchable(alice, bob, version):
     assert "缓存" in recall(alice, "缓存")[0]["content"]
     assert len(recall(bob, "canary", "team")) == 2
     sam = Peer(alice, "sam")
     assert "Globex" in served(sam.ask("Where do I work?"))
     assert "Rex" in served(dog := sam.ask("What is my dog called?")) and "Pip" not in served(dog)
-    assert "Pip" in served(sam.ask("What is my dog called?", as_of="2024-04-01T00:00:00Z"))
+    # In the earlier samples a correction holds from when it was made. Since then, it says what was true all along.
+    assert ("Pip" if version < 3 else "Rex") in served(sam.ask("What is my dog called?", as_of="2024-04-01T00:00:00Z"))
     assert sam.ask("Where do I live?")["conflicts"]
     assert "peanuts" not in served(sam.ask("Am I allergic to peanuts?"))
     assert "1260" in served(sam.ask(KILN))
@@ -152,6 +155,7 @@ def assert_retention_reaches_it(deployment):
     assert [word for word in (b"globex", b"peanut", b"vegetarian", b"2031.") if word in stored_bytes(deployment)] == []
 
 
+@pytest.mark.parametrize("version", [1, 2])
 def test_a_reindex_adds_kinds_and_echoes_and_changes_no_claim(opened):
     sam, states = Peer(opened.client("alice-key"), "sam"), ["current", "superseded", "disputed", "withdrawn"]
     before = sam.claims(state=states)

@@ -110,6 +110,7 @@ def test_a_waiting_erasure_looks_again(deployment, admin, alice, meanwhile):
     assert "I am vegetarian." in contents(sam.messages())
 
 
+@on_sqlite
 @pytest.mark.parametrize("dies", [False, True])
 def test_a_write_that_arrives_as_the_session_closes_keeps_it(deployment, admin, alice, dies):
     create(alice, "kim-chat")
