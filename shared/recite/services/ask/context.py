@@ -51,6 +51,8 @@ def get_context(
 ) -> MemoryContext:
     caller.require("memory.read")
     caller = caller.reaching(peer_id)
+    if options.sources:
+        caller.require("query")
     whole = Scope.of(as_of=to_ms(options.as_of) if options.as_of else None)
     scope = replace(
         Scope.of(session_id, as_of=whole.as_of), excluded=options.exclude_session and digest(options.exclude_session)

@@ -92,7 +92,7 @@ def get_source(runtime: Runtime, caller: Caller, source_id: str, offset: int, li
 def get_job(runtime: Runtime, caller: Caller, job_id: str) -> JobEnvelope:
     caller.require("ingest")
     job = find_job(runtime, caller.confined().account, job_id)
-    is_anothers = job and caller.peer_id and job.peer not in (None, digest(caller.peer_id))
+    is_anothers = job and caller.peer_id and job.target not in map(sources_target, (None, digest(caller.peer_id)))
     if job is None or job.kind not in (JOB, ERASURE_JOB) or is_anothers:
         raise NotFound("There is no such ingest job.")
     return JobEnvelope(job=present_job(runtime, job))
