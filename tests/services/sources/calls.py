@@ -38,6 +38,6 @@ def listed(client, **params):
         cursor = {"cursor": page["pagination"]["nextCursor"]}
 
 
-def bound(deployment, peer_id, account="alice"):
-    body = {"account": deployment.account(account), "agent": "device", "peer_id": peer_id, "scopes": list(ALL_SCOPES)}
+def bound(deployment, peer_id):
+    body = {"account": ok(deployment.client("alice-key").get("/v1/access"))["account"], "agent": "device", "peer_id": peer_id, "scopes": list(ALL_SCOPES)}
     return deployment.client(deployment.client(ADMIN_KEY).post("/admin/keys", json=body).json()["secret"])

@@ -99,7 +99,8 @@ def _give_way(
     if current:
         change.put(*_aliases(current, [*source.aliases, source.id] if source.imported else []))
         if (source.version or 0) >= document.served:
-            current.metadata, job.warnings = source.metadata, warnings_for(current)
+            current.metadata = source.metadata
+            job.warnings = warnings_for(current)
             current.version = document.served = document.versions[current.id] = source.version or 0
             change.put(current.published())
         change.guarded.append(current.put_if_unchanged())

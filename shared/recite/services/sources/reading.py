@@ -12,7 +12,7 @@ from recite.services.runtime import Runtime
 from recite.services.sources.pages import mask_pages, pages_in
 from recite.store.blobs import upload_key
 from recite.store.source_items import SourceItem
-from recite.text.credentials import mask_credentials
+from recite.text.credentials import MASK, mask_credentials
 from recite.text.injection import injection_reason
 
 STRETCH_CHARACTERS = 20_000
@@ -58,6 +58,8 @@ def read_source(runtime: Runtime, account: str, source: SourceItem, inline: byte
 
 def warnings_for(source: SourceItem) -> list[str]:
     warnings = ["Credentials in the text were masked, and the original file is not kept."] if source.masked else []
+    if MASK in str(source.metadata):
+        warnings.append("A credential in the metadata was masked.")
     if encoding := source.guessed_encoding:
         warnings.append(
             f"The file names no encoding and is not UTF-8, so it was read as {encoding}. "
