@@ -39,5 +39,10 @@ def listed(client, **params):
 
 
 def bound(deployment, peer_id):
-    body = {"account": ok(deployment.client("alice-key").get("/v1/access"))["account"], "agent": "device", "peer_id": peer_id, "scopes": list(ALL_SCOPES)}
+    body = {
+        "account": ok(deployment.client("alice-key").get("/v1/access"))["credential"]["account"],
+        "agent": "device",
+        "peer_id": peer_id,
+        "scopes": list(ALL_SCOPES),
+    }
     return deployment.client(deployment.client(ADMIN_KEY).post("/admin/keys", json=body).json()["secret"])

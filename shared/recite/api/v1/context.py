@@ -1,11 +1,11 @@
 """A question about a peer, and the context that answers it."""
 
-import json
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
 from recite.api.fields import MAX_QUERY_CHARACTERS, Label, Metadata, NotBoolean, Preset, QueryText, only_when_set
+from recite.api.json_text import parse
 from recite.api.v1.basics import Closed, Time, When
 from recite.api.v1.claims import Authority, Citation, State, Support, TopK
 
@@ -50,8 +50,8 @@ class ContextQuery(PeerOptions):
     @classmethod
     def _from_json(cls, given: Any) -> Any:
         try:
-            return json.loads(given) if isinstance(given, str) else given
-        except (ValueError, RecursionError):
+            return parse(given) if isinstance(given, str) else given
+        except ValueError:
             raise ValueError('must be a JSON object, such as {"lang": "en"}') from None
 
 
