@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recite.services.messages.masking import mask_metadata
 from recite.text.credentials import MASK, mask_credentials
+from recite.text.metadata import mask_metadata
 from tests.services.calls import W, ok, user
 
 # Each secret is between « and ».

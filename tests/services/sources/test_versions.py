@@ -9,7 +9,7 @@ from recite.services.jobs import steps
 from recite.services.worker.wakeups import handle
 from recite.store import snapshots
 from tests.pages import served_page
-from tests.services.calls import INJECTION, Peer, W, invalid, race, refused
+from tests.services.calls import INJECTION, Peer, W, invalid, queue, race, refused
 from tests.services.notes.calls import ok
 from tests.services.sources.calls import found, kiln, listed, quoted, store
 from tests.services.sources.test_sources import KILN, finished, send
@@ -50,7 +50,7 @@ def test_a_version_that_fails_or_is_quarantined_leaves_the_old_one_serving(lite)
     assert (failed["failure"]["code"], found(alice)) == ("damaged", [kiln(1000)])
     held = store(alice, f"{kiln(1100)} {INJECTION}", **ID)
     assert sorted(each["status"] for each in listed(alice)) == ["quarantined", "succeeded"]
-    assert found(alice) == [kiln(1000)]
+    assert (found(alice), "failed" in queue(alice)) == ([kiln(1000)], False)
     Peer(alice).wait(ok(alice.post(f"{W}/events/{held['id']}/release"), 202))
     assert found(alice) == [f"{kiln(1100)} {INJECTION}"]
 

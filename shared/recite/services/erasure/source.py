@@ -5,6 +5,7 @@ from itertools import islice
 from recite.services.erasure.evidence import forget_passages
 from recite.services.erasure.leftovers import remove_leftovers
 from recite.services.jobs.removal import erase_some
+from recite.services.jobs.states import find_job
 from recite.services.jobs.steps import Progress, in_stages, run_steps
 from recite.services.memory.view import Memory, write_sources
 from recite.services.runtime import Runtime
@@ -102,10 +103,15 @@ def _remove_record(runtime: Runtime, account: str, source_id: str) -> bool:
     if source := find_source(runtime, account, source_id):
         runtime.blobs.delete_prefix(source_blobs(account, source_id))
         runtime.blobs.delete_prefix(upload_key(account, source.upload_id or source_id))
-        stuck = [stuck_key(account, source_id)] if source.document_id or source.peer else []
-        keys = [source.address, *source.listings(), *stuck]
+        keys = [source.address, *source.listings(), *_open_pointers(runtime, source)]
         runtime.table.transact([*map(Delete, keys), *_leave_document(runtime, source)])
     return False
+
+
+def _open_pointers(runtime: Runtime, source: SourceItem) -> list[Key]:
+    """A failed version that was replaced, or went with its peer, no longer waits for anyone to retry it."""
+    job = find_job(runtime, source.account, source.id) if source.document_id or source.peer else None
+    return [stuck_key(job.account, job.id), *job.peer_keys] if job and not job.unfinished else []
 
 
 def _leave_document(runtime: Runtime, source: SourceItem) -> list[Action]:

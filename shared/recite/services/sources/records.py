@@ -23,7 +23,6 @@ from recite.store.source_items import (
 from recite.store.table import Action
 
 JOB, ERASURE_JOB = "ingest", "erase_source"
-TARGET = sources_target(None)
 ERASED = "The source was erased before it was ingested."
 
 
