@@ -1,4 +1,4 @@
-"""Erases a peer with 5,000 messages while other workers are given its jobs again and again."""
+"""Erases a peer with 100 messages a write while other workers are given its jobs again and again."""
 
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -11,7 +11,7 @@ from tests.stored import stored_bytes
 MARKER = "zebrafinch"
 
 
-def erase_a_large_peer(deployment):
+def erase_a_large_peer(deployment, writes=50):
     first, second = (deployment.instance(RECITE_EMBEDDER="none", RECITE_READER="none") for _ in range(2))
     client = first.client("alice-key")
     sam, kim = Peer(client, "sam"), Peer(client, "kim")
@@ -23,11 +23,11 @@ def erase_a_large_peer(deployment):
         return sam.send(*lines, *facts, session=f"s{number % 5}", idempotency_key=f"write-{number}")
 
     with deployment.held():
-        receipts = [write(number) for number in range(50)]
+        receipts = [write(number) for number in range(writes)]
         jobs = list(deployment.wakeups)
-        del deployment.wakeups[40:]
+        del deployment.wakeups[writes * 4 // 5 :]
         assert deployment.drain(first) == []
-        assert ok(client.post(f"{W}/claims/list", json={"peer_id": "sam"}))["total"] == 400
+        assert ok(client.post(f"{W}/claims/list", json={"peer_id": "sam"}))["total"] == writes * 8
         over = Event()
 
         def redeliver():

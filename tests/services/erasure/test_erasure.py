@@ -153,7 +153,7 @@ def test_an_erased_account_leaves_only_the_row_of_its_erasure(deployment, admin,
     assert ok(alice.get("/mem/notes"))["count"] == 1
 
 
-# moto copies its table for each action, so tests/e2e runs this on the other emulator.
+# tests/e2e runs this with 5,000 messages, and on DynamoDB too.
 @pytest.mark.parametrize("table", ["sqlite"], indirect=True)
 def test_a_large_peer_is_erased_while_its_jobs_are_redelivered(deployment):
-    erase_a_large_peer(deployment)
+    erase_a_large_peer(deployment, writes=10)
