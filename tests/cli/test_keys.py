@@ -5,6 +5,14 @@ from tests.harness import ADMIN_KEY
 pytestmark = pytest.mark.xdist_group("cli")
 
 
+def test_a_key_is_bound_to_a_peer(recite, account):
+    issued = recite("keys", "issue", "phone", "--account", account, "--peer", "ann")
+    assert "only the peer ann" in issued.stderr
+    recite("claims", "--peer", "ann", RECITE_API_KEY=issued.stdout)
+    assert "no such peer" in recite.error("claims", "--peer", "ben", RECITE_API_KEY=issued.stdout)
+    assert recite("keys", "list", "--account", account).stdout.split()[-1] == "ann"
+
+
 def test_a_key_is_issued_listed_rotated_and_revoked(recite, account):
     place = ["--account", f"{account}-é"]
     key = recite.json("keys", "issue", "bot", *place, "--scope", "memory.read", "--expires", "2999-01-01")

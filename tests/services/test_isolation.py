@@ -14,7 +14,7 @@ from tests.services.queries import ask, ingest, post
 
 SCOPES = {"memory.read", "memory.write", "ingest", "query"}
 SECRET = "Zanzibar"
-SOURCE_ROUTES = ("/v1/ingest/", "/v1/sources/")
+SOURCE_ROUTES = ("/v1/ingest/", "/v1/sources")
 KINDS = {"/agent/events/": "erasure", "/notes/": "note", "/events/": "event", "/claims/": "claim"}
 KINDS |= {"/peers/{peer}/messages/": "message"}
 KINDS |= dict.fromkeys(SOURCE_ROUTES, "source")
@@ -55,7 +55,7 @@ class Route(NamedTuple):
         body = None if self.fields is None else {name: values[name] for name in self.fields}
         if self.path == "/v1/ingest/file":
             body["contentBase64"] = base64.b64encode(b"The ferry leaves at nine.").decode()
-        if self.method == "patch":
+        if self.method == "patch" and kind == "note":
             body = {"importance": 9}
         if self.method == "delete" and kind == "claim":
             body = {"head_revision": values["head_revision"]}
@@ -137,6 +137,7 @@ def values(owner, page_url):
         "filename": "notes.txt",
         "url": page_url,
         "version": 1,
+        "metadata": {"home": "Lima"},
         "records": [],
     }
 
@@ -149,6 +150,7 @@ def snapshot(owner, values):
         "/mem/pools",
         "/mem/stats",
         f"{W}/queue/status",
+        f"{W}/peers/sam",
         "/v1/ingest/jobs",
         f"/v1/sources/{values['source']}",
     ]

@@ -28,7 +28,9 @@ def erase_event(runtime: Runtime, job: JobItem) -> None:
 def _erase_messages(runtime: Runtime, said: Namespace, event_id: str) -> bool:
     """The messages lead to their passages, so they go last."""
     messages = [MessageItem.of(row) for row in read_prefix(runtime.table, said.key(f"{MESSAGE}{event_id}#"))]
-    if messages and write_memory(runtime, said.account, said.label, partial(_forget_passages, messages)):
+    if not messages:
+        return False
+    if write_memory(runtime, said.account, said.label, partial(_forget_passages, messages)):
         return True
     apply_in_batches(runtime.table, (Delete(message.address) for message in messages))
     return False
