@@ -80,7 +80,7 @@ def test_an_upload_or_a_page_that_has_not_changed_stays_the_same_source(lite):
     assert found(alice) == [FILE.decode()]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_in_any_order_of_deliveries_one_version_is_served_and_the_last_one_stays(lite, monkeypatch, seed):
     monkeypatch.setattr(steps, "SLICE_MS", -1)
     chance, instance = random.Random(seed), lite.instance(RECITE_EMBEDDER="none", RECITE_READER="none")

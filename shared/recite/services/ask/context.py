@@ -8,7 +8,6 @@ from recite.api.fields import Preset
 from recite.api.v1.basics import to_ms
 from recite.api.v1.context import PROFILE_TOKENS, ContextMessage, MemoryContext, PeerOptions, SessionContextQuery
 from recite.domain.access import Caller
-from recite.domain.errors import NotFound
 from recite.services.ask.disputes import warnings_of, within_budget
 from recite.services.ask.evidence import Evidence
 from recite.services.ask.packing import pack
@@ -17,9 +16,9 @@ from recite.services.ask.selection import Sources, select
 from recite.services.ask.writes import MissingWrites, missing_writes
 from recite.services.memory.scope import Scope
 from recite.services.memory.view import read_memory
+from recite.services.messages.sessions import require_session
 from recite.services.runtime import Runtime
 from recite.store.keys import digest
-from recite.store.label_items import member_key
 
 DEFAULT_TOP_K = 10
 
@@ -74,10 +73,8 @@ def get_session_context(runtime: Runtime, caller: Caller, session_id: str, asked
 
 def require_own_sessions(runtime: Runtime, caller: Caller, session_ids: Sequence[str]) -> None:
     """To a bound key, only the sessions that its peer is in exist."""
-    if caller.peer_id and session_ids:
-        keys = list({member_key(caller.account, each, caller.peer_id) for each in session_ids})
-        if len(runtime.table.batch_get(keys)) < len(keys):
-            raise NotFound("There is no such session.")
+    for session_id in set(session_ids) if caller.peer_id else ():
+        require_session(runtime, caller, session_id)
 
 
 def get_profile(runtime: Runtime, caller: Caller, peer_id: str, max_tokens: int) -> MemoryContext:
