@@ -101,6 +101,15 @@ def test_a_failed_edit_leaves_the_old_text_and_undoing_it_needs_no_write(recite,
 
 
 @on_sqlite
+def test_pruning_a_failed_version_spares_the_upload_that_it_would_have_replaced(recite, docs):
+    upload = recite.json("ingest", "-", "--no-attach", "--document-id", "c.md", input="Text.")["job"]["sourceId"]
+    recite("ingest", fill(docs, texts={"c.md": "\0"}), status=5)
+    (docs / "c.md").unlink()
+    recite("ingest", docs, "--prune")
+    assert [each["id"] for each in recite.json("sources")["sources"] if each["documentId"] == "c.md"] == [upload]
+
+
+@on_sqlite
 def test_new_metadata_reaches_unchanged_files(recite, docs):
     recite("ingest", docs, "--meta", "lang=en")
     assert recite.json("ingest", docs, "--meta", "lang=pt")["updated"] == ["a.md", "b.md"]
@@ -140,6 +149,9 @@ def test_options_that_do_not_fit_are_named_before_any_request(listener, docs):
         (docs, "--meta", "lang", "KEY=VALUE"),
         (docs, "--meta", "a=1", "--meta", "a=2", "two values"),
         (docs, "--meta", "recite_folder=x", "--folder"),
+        (docs, "--at", "last week", "RFC 3339"),
+        (docs, "--folder", "", "needs a name"),
+        (docs, "--private", "--peer", "a/b", "peerId"),
         (docs / "a.md", "--prune", "a folder"),
     ]:
         assert cause in listener.recite.error("ingest", target, *options, status=2)

@@ -137,8 +137,6 @@ def _ingest_folder(
 
     if not private and click.get_current_context().get_parameter_source("peer") is ParameterSource.COMMANDLINE:
         raise click.UsageError("A folder is shared with every peer. Add --private to keep it for this one.")
-    if folder is not None and not folder.strip():
-        raise click.UsageError("--folder needs a name.")
     api, root = Api.from_env(), Path(source).resolve()
     choices = Choices(folder, peer if private else None, metadata, at, prune, force, timeout)
     sync = Sync(api, root, list_folder(root, exclude, use_git=not no_ignore), choices)

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import click
+from pydantic import ValidationError
 
 from recite.api.fields import MAX_NAME_BYTES
+from recite.api.v1.sources import Ingest
 from recite_cli import calls
 from recite_cli.api import Api, Refused
 from recite_cli.display.text import counted, printable
@@ -18,6 +20,7 @@ from recite_cli.folder.listing import Listing
 from recite_cli.folder.report import Outcome, Report
 from recite_cli.folder.stored import FOLDER_KEY, Stored, default_name, folder_of
 from recite_cli.polling import UNFINISHED
+from recite_cli.transfer.checking import explain
 
 # Enough to keep the worker busy between polls, and little to leave behind at Ctrl-C.
 MOST_IN_FLIGHT = 8
@@ -42,10 +45,11 @@ class Sync:
     """Making one only reads, so a refusal to prune changes nothing."""
 
     def __init__(self, api: Api, root: Path, listing: Listing, choices: Choices) -> None:
-        if FOLDER_KEY in choices.metadata:
-            raise click.UsageError(f"The metadata {FOLDER_KEY} is the folder's name. Set it with --folder.")
         self._api, self._listing, self._choices = api, listing, choices
-        self.report = Report(choices.name or default_name(root), failed=dict(listing.problems))
+        self.report = Report(
+            default_name(root) if choices.name is None else choices.name, failed=dict(listing.problems)
+        )
+        self._fields = _shared_fields(choices, self.report.folder)
         self._stored = Stored(calls.list_sources(api, choices.peer, shared=choices.peer is None), self.report.folder)
         self._gone = self._stored.gone(listing)
         self._in_flight: deque[tuple[str, str, Outcome]] = deque()
@@ -99,16 +103,13 @@ class Sync:
             self._fail(name, refusal.message)
 
     def _send(self, name: str, path: Path) -> None:
-        data, choices = read_document(str(path)), self._choices
-        serving, same = self._stored.serving(name), self._stored.same_as(name, data, choices.metadata)
+        data = read_document(str(path))
+        serving, same = self._stored.serving(name), self._stored.same_as(name, data, self._choices.metadata)
         if same and same is serving:
             self._record(name, "unchanged")
             return
-        job = same
-        if job is None:
-            fields = {"documentId": name, "peerId": choices.peer, "datedAt": choices.dated_at}
-            metadata = {**choices.metadata, FOLDER_KEY: self.report.folder}
-            job = calls.ingest_file(self._api, _cited_as(name), data, metadata=metadata, **fields)["job"]
+        # A source has the id of its job.
+        job = same or calls.ingest_file(self._api, _cited_as(name), data, documentId=name, **self._fields)["job"]
         self._in_flight.append((name, job["id"], "updated" if serving else "added"))
 
     def _settle(self, leaving: int) -> None:
@@ -147,6 +148,20 @@ class Sync:
     def _fail(self, name: str, cause: str) -> None:
         self.report.failed[name] = cause
         self._tell(name, "failed")
+
+
+def _shared_fields(choices: Choices, folder: str) -> dict[str, Any]:
+    """Checked here, since one that is wrong would fail every file and yet let the pruning go ahead."""
+    if FOLDER_KEY in choices.metadata:
+        raise click.UsageError(f"The metadata {FOLDER_KEY} is the folder's name. Set it with --folder.")
+    if not folder.strip():
+        raise click.UsageError("--folder needs a name.")
+    fields = {"peerId": choices.peer, "datedAt": choices.dated_at, "metadata": {**choices.metadata, FOLDER_KEY: folder}}
+    try:
+        Ingest.model_validate(fields)
+    except ValidationError as error:
+        raise click.UsageError(printable(explain(error))) from None
+    return fields
 
 
 def _cited_as(document_id: str) -> str:

@@ -1,3 +1,5 @@
+"""Runs docs/many-users.md as it is written. Its many processes make it too slow for `make test`."""
+
 import os
 import re
 from pathlib import Path
