@@ -29,7 +29,7 @@ class AccountItem(Item):
         """What was last written up to this time has expired. None while nothing can."""
         return now - self.retention_days * DAY if self.retention_days and now >= self.paused_until else None
 
-    def save(self, visit_at: int) -> list[Action]:
+    def save_all(self, visit_at: int) -> list[Action]:
         """The actions that store it, and move its one visit."""
         before, self.visit_at = self._visit(), max(visit_at, self.paused_until) if self.retention_days else None
         after = self._visit()

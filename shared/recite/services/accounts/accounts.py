@@ -37,7 +37,7 @@ def change_account(runtime: Runtime, _: Admin, name: str, settings: AccountSetti
     """The next sweep applies the retention afresh."""
     account = read_account(runtime.table, name)
     account.retention_days, account.walk = settings.retention_days, {}
-    runtime.table.transact(account.save(runtime.clock()))
+    runtime.table.transact(account.save_all(runtime.clock()))
     return _present(account)
 
 
@@ -47,7 +47,7 @@ def pause_retention(runtime: Runtime, name: str) -> None:
     account = read_account(runtime.table, name)
     if account.retention_days:
         account.paused_until, account.walk = runtime.clock() + IMPORT_PAUSE_MS, {}
-        runtime.table.transact(account.save(account.paused_until))
+        runtime.table.transact(account.save_all(account.paused_until))
 
 
 @retry_on_conflict

@@ -94,8 +94,8 @@ def _erase_part(runtime: Runtime, account: str, session_id: str, peer_id: str) -
     job.params["guest"] = member.joined_at is not None
     job.peer, member.erasure = said.label, job.id
     # Moving the head makes a write that is under way look at the member again.
-    leaving = [member.put(), head.put_if_unchanged(), while_open(transcript(account, digest(session_id)))]
-    table.transact([*leaving, register(said), *enqueue(runtime, job)])
+    is_open = while_open(transcript(account, digest(session_id)))
+    table.transact([member.put(), head.put_if_unchanged(), is_open, register(said), *enqueue(runtime, job)])
     send_wakeup(runtime, job)
     return Erasure(event_id=job.id, status="queued")
 

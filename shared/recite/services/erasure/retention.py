@@ -61,7 +61,7 @@ def _walk(runtime: Runtime, account: AccountItem, cutoff: int, walk: Walk) -> No
             is_late = walk.items > items and runtime.clock() > now + SLICE_MS
             if is_late or expired == ERASURES_A_SWEEP:
                 account.walk = asdict(replace(walk, position=position))
-                runtime.table.transact(account.save(now))
+                runtime.table.transact(account.save_all(now))
                 if is_late:
                     runtime.send(visit_wakeup(account.name))
                 return
@@ -73,7 +73,8 @@ def _walk(runtime: Runtime, account: AccountItem, cutoff: int, walk: Walk) -> No
         walk.part, walk.position = walk.part + 1, FIRST
     first_expiry = walk.oldest + (account.retention_days or 0) * DAY
     account.walk = {}
-    runtime.table.transact(account.save(min(max(first_expiry, now + walk.items * REST_MS_AN_ITEM), walk.began + DAY)))
+    rested = now + walk.items * REST_MS_AN_ITEM
+    runtime.table.transact(account.save_all(min(max(first_expiry, rested), walk.began + DAY)))
 
 
 def _sessions(runtime: Runtime, account: AccountItem, cutoff: int, start: str) -> Visits:
