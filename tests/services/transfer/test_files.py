@@ -46,7 +46,7 @@ def test_unreadable_files_are_refused_with_the_cause(recite, exported, file, tar
         (b"".join(lines[:3] + lines[4:]), "counts 1 link records, but the file has 0"),
         (b"".join([lines[0], b"[]\n"]), "line 2"),
         (b"".join(lines * 2), "follow the end record"),
-        (b"".join(lines).replace(b'"version":2', b'"version":3', 1), "Upgrade"),
+        (b"".join(lines).replace(b'"version":3', b'"version":4', 1), "Upgrade"),
         (b"SQLite format 3\0", "--from marina"),
     ]:
         file.write_bytes(data)
