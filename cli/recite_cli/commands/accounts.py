@@ -50,7 +50,8 @@ def _as_days(_context: click.Context, _argument: click.Parameter, text: str) -> 
 def retain(account: str, days: int | None, as_json: bool) -> None:
     """Erase ACCOUNT's sessions once they have had no write for DAYS.
 
-    This covers the sessions that it has now, and claims that have no other evidence. It cannot be undone.
+    This covers the sessions that it has now, claims that have no other evidence, and the old private sources of peers
+    that have been silent as long. An erasure cannot be undone.
     """
     from recite_cli.api import Api
     from recite_cli.calls import set_retention

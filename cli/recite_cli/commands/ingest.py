@@ -96,7 +96,7 @@ def _ingest_one(
 
 def _submit(api: "Api", source: str, name: str | None, **fields: Any) -> Any:
     from recite_cli import calls
-    from recite_cli.documents import Unsendable, read_document
+    from recite_cli.files import Unsendable, read_document
 
     if "://" in source:
         if name:
@@ -131,8 +131,8 @@ def _ingest_folder(
     from recite_cli import calls
     from recite_cli.api import Api
     from recite_cli.display import screen
-    from recite_cli.display.sources import progress, show_failures, show_gone, show_totals
     from recite_cli.folder.listing import list_folder
+    from recite_cli.folder.showing import progress, show_report
     from recite_cli.folder.syncing import Choices, Sync
 
     if not private and click.get_current_context().get_parameter_source("peer") is ParameterSource.COMMANDLINE:
@@ -148,9 +148,7 @@ def _ingest_folder(
         if as_json:
             print_json(asdict(report))
         else:
-            show_totals(report)
-            show_gone(report)
-            show_failures(report)
+            show_report(report)
         if not report.complete:
             screen.remark("Stopped before the end. Run it again to go on from here.")
     if report.failed:

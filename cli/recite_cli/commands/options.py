@@ -1,7 +1,6 @@
 """What the everyday commands have in common."""
 
 import json
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ import click
 from click.decorators import FC
 
 from recite_cli.encoding import encoding_of
+from recite_cli.files import read_bytes
 
 MAX_INPUT_BYTES = 1024 * 1024
 
@@ -38,14 +38,6 @@ def read_text(words: Sequence[str]) -> str:
     if not text.strip():
         raise click.UsageError("The text is empty.")
     return text
-
-
-def read_bytes(file: str, most: int) -> bytes:
-    """`file` is a path, or `-`."""
-    if file == "-" and sys.stdin is None:
-        raise click.UsageError("Standard input is closed.")
-    with click.open_file(file, "rb") as stream:
-        return bytes(stream.read(most))
 
 
 def print_json(reply: Any) -> None:

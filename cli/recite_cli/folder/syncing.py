@@ -15,7 +15,7 @@ from recite.api.v1.sources import Ingest
 from recite_cli import calls
 from recite_cli.api import Api, Refused
 from recite_cli.display.text import counted, printable
-from recite_cli.documents import Unsendable, read_document
+from recite_cli.files import Unsendable, read_document
 from recite_cli.folder.listing import Listing
 from recite_cli.folder.report import Outcome, Report
 from recite_cli.folder.stored import FOLDER_KEY, Stored, default_name, folder_of
