@@ -62,7 +62,8 @@ const SECTIONS = [
  * A bound key's holder is an end user, who has no other key to turn to, and so is shown only what works.
  * @type {() => Section[]}
  */
-export const offeredSections = () => SECTIONS.filter(({ scope, underMem }) => !boundPeer() || (!underMem && can(scope)));
+export const offeredSections = () =>
+  SECTIONS.filter(({ scope, underMem }) => !boundPeer() || (!underMem && can(scope)));
 
 const home = () => Object.entries((offeredSections()[0] ?? SECTIONS[1]).views)[0];
 

@@ -1,4 +1,4 @@
-// What became of the ingests and erasures that were started here. The list is in no order of time, and omits the erased.
+// What became of the ingests and erasures started here. In the list, they may be on any page or none.
 
 import { get, orNull } from "../lib/api.js";
 import { h, name } from "../lib/dom.js";

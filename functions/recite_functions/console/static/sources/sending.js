@@ -12,7 +12,7 @@ const UPLOAD_MS = 900_000;
 /**
  * @typedef {object} Parcel
  * @property {string} label The file's name, or the URL.
- * @property {(options: object) => Promise<object>} send Gives the job's envelope. However often it is tried, it is stored once.
+ * @property {(options: object) => Promise<object>} send Gives the job's envelope. A retry stores no second copy.
  */
 
 function parcel(label, route, content) {
@@ -42,7 +42,7 @@ async function upload(file) {
   const body = new FormData();
   for (const [key, value] of Object.entries(fields)) body.append(key, value);
   body.append("file", file);
-  // The store is not shown the key. Its reply is not read, so it need not allow this origin: the ingest checks the file.
+  // The store is not shown the key. The ingest checks that the file arrived, so the store needs no CORS rule.
   const guards = { mode: "no-cors", credentials: "omit", signal: AbortSignal.timeout(UPLOAD_MS) };
   await fetch(url, { method: "POST", body, ...guards }).catch(() => {
     throw new InputError(`It did not reach ${new URL(url).host}. Send it again, or use recite ingest.`);

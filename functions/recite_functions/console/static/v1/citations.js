@@ -27,7 +27,10 @@ function origin(citation, message) {
   if (citation.source_id) {
     const file = name(citation.filename ?? citation.source_label);
     const source = can("ingest") ? h("a", { href: `#/sources/${citation.source_id}` }, file) : file;
-    return [facts(["Source ", source], citation.page && `Page ${citation.page}`, said), metadataChips(citation.metadata)];
+    return [
+      facts(["Source ", source], citation.page && `Page ${citation.page}`, said),
+      metadataChips(citation.metadata),
+    ];
   }
   if (!citation.message_id) return facts("A correction, which cites its own words", said);
   return facts(
@@ -88,7 +91,7 @@ function figure(citations, readMessage, served) {
 
 async function withdrawnCitations(peer) {
   const citations = [];
-  for (let page = 1; page; ) {
+  for (let page = 1; page;) {
     const body = { peer_id: peer, state: "withdrawn", page, page_size: PAGE_SIZE };
     const reply = await post(workspace`/claims/list`, body);
     citations.push(...reply.items.flatMap((claim) => claim.citations));

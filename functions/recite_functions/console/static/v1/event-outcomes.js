@@ -1,4 +1,5 @@
-// What became of the events that were retried, released or discarded here. One that succeeds leaves every list of the API.
+// What became of the events that were retried, released or discarded here.
+// One that succeeds leaves every list of the API.
 
 import { get, orNull, workspace } from "../lib/api.js";
 import { h, name } from "../lib/dom.js";

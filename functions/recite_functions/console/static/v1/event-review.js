@@ -46,7 +46,7 @@ export async function eventText(event) {
 }
 
 async function documentName(event) {
-  const job = can("ingest") ? (await get(`v1/ingest/jobs/${event.event_id}`)).job : null;
+  const job = event.kind === "ingest" && can("ingest") ? (await get(`v1/ingest/jobs/${event.event_id}`)).job : null;
   const source = job?.request?.source;
   return source && h("p.stored", null, name(source.url ?? source.title));
 }
@@ -87,7 +87,7 @@ export function reviewEvent(event) {
 export function discardEvent(event) {
   return dialogOnceRead(event.kind === "messages" ? eventText(event) : documentName(event), {
     title: "Discard this event?",
-    lead: "Its text is erased, and never becomes memory. This cannot be undone.",
+    lead: "Any text that it holds is erased, and never becomes memory. This cannot be undone.",
     submit: "Discard event",
     async action() {
       const erasure = await orNull(call("DELETE", workspace`/events/${event.event_id}`));

@@ -30,7 +30,7 @@ function tally(counts) {
 }
 
 // An erasure that has failed must be finished, not forgotten.
-const mayDiscard = ({ kind }) => kind === "messages" || (kind === "ingest" && can("ingest"));
+const mayDiscard = ({ kind }) => (kind === "ingest" ? can("ingest") : ["messages", "reindex"].includes(kind));
 
 function eventCard(event, changed) {
   async function retry() {
