@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import pytest
 
+from recite.store.table import key_of
 from recite_local.openapi import merged_document
 from tests.mcp.calls import request, result_of
 from tests.pages import served_page
@@ -25,6 +26,8 @@ from tests.stored import stored_rows
 QUESTION = "Where do I live?"
 ROOM = "room"
 """The session that both peers are in."""
+PREPARED = "prepared"
+"""A session that is meant for the other peer, who has yet to write in it."""
 NOTED = "Yellowknife"
 """Marks /mem, which is no peer's."""
 
@@ -277,7 +280,8 @@ class Shop:
 
     def __init__(self, deployment, issue_key, url):
         self.deployment, self.owner, self.key = deployment, issue_key("shop"), issue_key("shop", peer_id="ann")
-        ok(self.owner.post(f"{W}/sessions", json={"id": ROOM, "metadata": {"with": "Zanzibar"}}))
+        for session in (ROOM, PREPARED):
+            ok(self.owner.post(f"{W}/sessions", json={"id": session, "metadata": {"for": "Zanzibar"}}))
         self.other = stock(self.owner, "quentin", "Zanzibar", url)
         self.own = stock(self.owner, "ann", "Ouagadougou", url)
         self.missing = Things("nobody", "Atlantis", url=url)
@@ -290,11 +294,13 @@ class Shop:
     def _not_its_own(self):
         """Each row that names something of the other peer, or of /mem, and what the account is shown of that peer."""
         names = re.compile("|".join([*self.other.telltales, NOTED, self.shared["job"]["id"]]))
-        rows = sorted(str(sorted(row.items())) for row in stored_rows(self.deployment) if names.search(str(row)))
+        rows = {key_of(row): row for row in stored_rows(self.deployment) if names.search(str(row))}
         return rows, ok(self.owner.get("/v1/export", params={"peer_id": self.other.peer}))["records"]
 
     def assert_unchanged(self):
-        assert self._not_its_own() == self._before
+        rows, records = self._not_its_own()
+        assert rows == self._before[0]
+        assert records == self._before[1]
 
     def assert_tells_nothing(self, text, asked=()):
         """A reply may repeat what the request said."""
@@ -380,10 +386,7 @@ def test_no_tool_reaches_another_peer_and_each_reaches_the_keys_own(shop):
 
 
 def test_entering_and_erasing_another_peers_sessions_shows_and_changes_nothing_of_it(shop):
-    prepared = {"id": "prepared", "metadata": {"for": shop.other.marker}}
-    ok(shop.owner.post(f"{W}/sessions", json=prepared))
-    sessions = [shop.other.session, ROOM, prepared["id"]]
-    for session in sessions:
+    for session in (shop.other.session, ROOM, PREPARED):
         replies = [
             shop.key.post(f"{W}/sessions", json={"id": session}),
             shop.key.post(f"{W}/sessions/{session}/messages", json=said(shop.own)),
