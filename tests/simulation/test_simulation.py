@@ -7,7 +7,10 @@ from tests.simulation.cloud import CHANCES, DynamoClient
 from tests.simulation.episode import run_episode
 
 
-def test_every_promise_holds_under_every_fault():
+def test_every_promise_holds_under_every_fault(monkeypatch):
+    # So short an episode reads few snapshots, and any change to the table's calls deals the seed's faults anew.
+    monkeypatch.setitem(CHANCES, "corrupt snapshot", 0.4)
+    monkeypatch.setitem(CHANCES, "missing snapshot", 0.25)
     counts = run_episode(seed=1, operations=400)
     assert [fault for fault in CHANCES if not counts[fault]] == []
     assert counts["requests unanswered"] < counts["requests"] / 4
