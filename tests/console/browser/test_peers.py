@@ -22,7 +22,8 @@ def visit_every_view(tab, views):
         tab.go(view.lower())
         if view == "Ask":
             tab.search("Question", "When are refunds paid?")
-            tab.page.get_by_label("Also search the shared sources").check()
+            for box in tab.page.get_by_label("Also search the shared sources").all():
+                box.check()
         tab.settle()
         for summary in tab.main.locator("summary").element_handles():
             summary.click()
@@ -66,6 +67,7 @@ def test_a_bound_key_opens_on_its_peer_and_is_offered_only_what_it_can_do(tab, a
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("Claims")
     expect(tab.main.locator(".claim")).to_have_count(2)
     visit_every_view(tab, VIEWS)
+    assert tab.sent("POST", "/sam/ask")[1].post_data_json["sources"] == "shared"
 
     expect(tab.main.locator("li.source", has_text="help.md")).to_be_visible()
     expect(tab.main.locator("li.source button")).to_have_count(0)

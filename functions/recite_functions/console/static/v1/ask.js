@@ -4,6 +4,7 @@ import { post, workspace } from "../lib/api.js";
 import { h, name } from "../lib/dom.js";
 import { day, title } from "../lib/format.js";
 import { keepValues, kept } from "../lib/kept.js";
+import { can } from "../lib/session.js";
 import { announce } from "../ui/feedback.js";
 import { checkbox, field, input, searchForm, select } from "../ui/forms.js";
 import { region } from "../ui/loading.js";
@@ -67,7 +68,7 @@ function asker(peer) {
     searchForm(
       () => ask(query.value),
       h("div.row", null, field("Question", query), h("button.primary", { type: "submit" }, "Ask")),
-      checkbox("Also search the shared sources", shared),
+      can("query") && checkbox("Also search the shared sources", shared),
       options,
     ),
     result,
