@@ -1,0 +1,83 @@
+"""Describes a request, and the work of a method, without doing any of it.
+
+A method is a generator, a `Plan`, that yields each `Call` or `Pause` that it needs and is sent the outcome. That is
+how one definition serves `Recite` and `AsyncRecite`.
+"""
+
+import unicodedata
+import uuid
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeAlias, TypeVar
+from urllib.parse import quote
+
+from recite_client.errors import InvalidArgument
+
+WORKSPACE = "/v1/workspaces/default"
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    path: str
+    read: Callable[[Any], Any]
+    """Makes the result from the reply's JSON, or raises ValueError."""
+    body: Any = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+    headers: Mapping[str, Any] = field(default_factory=dict)
+    repeatable: bool = False
+    """Whether sending it twice has the effect, and the reply, of sending it once."""
+    held: float = 0
+    """For how many seconds the server may hold the reply on purpose."""
+
+
+@dataclass(frozen=True)
+class FormPost:
+    """A presigned upload. The store is not Recite, so it is not shown the key."""
+
+    url: str
+    fields: Mapping[str, str]
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Pause:
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Found(Generic[T]):
+    """An item of a list, for the caller's loop."""
+
+    item: T
+
+
+Plan: TypeAlias = Generator[Call | FormPost | Pause, Any, T]
+Listing: TypeAlias = Generator[Call | Found[T], Any, None]
+
+
+def send(method: str, path: str, read: Callable[[Any], T], **options: Any) -> Generator[Call, Any, T]:
+    result: T = yield Call(method, path, read, **{"repeatable": method == "GET", **options})
+    return result
+
+
+def given(**fields: Any) -> dict[str, Any]:
+    """Those with a value, which leaves the rest to the server's defaults."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def key_or_new(idempotency_key: str | None) -> str:
+    return str(uuid.uuid4()) if idempotency_key is None else idempotency_key
+
+
+def segment(label: str | int) -> str:
+    """`label` as one step of a path. The gateway decodes a path before it routes, so no escape can carry a slash."""
+    if not isinstance(label, str | int | uuid.UUID):
+        raise InvalidArgument(f"A name or an id must be a string, not {type(label).__name__}.")
+    text = str(label)
+    unfit = any(each in "/?#%" or unicodedata.category(each) in ("Cc", "Cs") for each in text)
+    if unfit or text in ("", ".", ".."):
+        rule = "it must not be empty, . or .., nor hold / ? # % or a control character"
+        raise InvalidArgument(f"{text!r} cannot be a name or an id: {rule}.")
+    return quote(text, safe="")
