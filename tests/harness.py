@@ -112,8 +112,10 @@ class Deployment:
     def instance(self, table=None, **env: str | None) -> Instance:
         """A cold instance over the deployment's table, or over `table`, which may wrap it."""
         settings = Settings.from_env(environment(**env))
-        runtime = Runtime(settings, self.table if table is None else table, self.queue, self.clock, self.blobs)
-        return Instance(runtime, self._after_request)
+        table = self.table if table is None else table
+        runtime = Runtime(settings, table, self.queue, self.clock, self.blobs, lambda span: self._sleep(instance, span))
+        instance = Instance(runtime, self._after_request)
+        return instance
 
     def account(self, name: str) -> str:
         """What the test's account is called, which differs where tests share a deployment."""
@@ -152,6 +154,12 @@ class Deployment:
     def sweep(self) -> int:
         """Run the scheduled sweep, and count the wakeups that it sent. They wait like any others."""
         return invoke("SweepFunction", {}, self.default.runtime)["woken"]
+
+    def _sleep(self, instance: Instance, seconds: float) -> None:
+        """A request that waits lets the jobs run, and skips the time if any are left."""
+        self._after_request(instance)
+        if self.wakeups or self._held:
+            self.clock.advance(seconds=seconds)
 
     def _after_request(self, instance: Instance) -> None:
         if self.wakeups and not self._held:

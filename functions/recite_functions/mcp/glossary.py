@@ -42,6 +42,7 @@ ARGUMENTS = {
     "profile": "Adds what you should always know of the peer, such as allergies and instructions.",
     "query": "A question or a topic, in plain words.",
     "reason": "Why. It is kept in the claim's history.",
+    "replaces": "With infer false: the ids of claims that the new one supersedes.",
     "relationship": "Read as: source <relationship> target.",
     "session_id": "The label of one conversation, without / ? # or %.",
     "since": "Only notes created at or after this time, in Unix milliseconds.",
@@ -62,6 +63,7 @@ ARGUMENTS = {
     "wi": "The weight of importance. Without weights, the wording of the query chooses them.",
     "wr": "The weight of recency.",
     "wrel": "The weight of relevance.",
+    "wait": "Replies when the claims are derived, or after 20 seconds, and adds the event.",
 }
 
 NEXT_STEPS = {

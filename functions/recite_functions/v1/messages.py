@@ -21,7 +21,7 @@ routes = workspace_router()
 
 @routes.post("/sessions/{session}/messages", status_code=202)
 def add_messages(runtime: Here, caller: Keyed, session: Label, body: NewMessages) -> Receipt:
-    """Record messages, all or none. Claims are derived in the background: poll the event."""
+    """Record messages, all or none. Claims are derived in the background: poll the event, or set `wait`."""
     return accept.add_messages(runtime, caller, session, body)
 
 

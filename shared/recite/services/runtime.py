@@ -34,11 +34,13 @@ class Runtime:
         queue: Queue,
         clock: Callable[[], int] = now_ms,
         blobs: Blobs | None = None,
+        sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self.settings = settings
         self.table = table
         self.queue = queue
         self.clock = clock
+        self.sleep = sleep
         self.blobs = blobs or S3Blobs(settings.bucket)
         self.snapshots = Snapshots(self.blobs, self._request_compaction, log_failure)
         self.replicas = Replicas(table, self.snapshots, settings.cache_bytes, settings.max_items)

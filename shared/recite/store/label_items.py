@@ -52,7 +52,14 @@ class TurnItem(Item):
     peer = UnicodeAttribute()
     event_id = UnicodeAttribute()
     size = Integer()
+    dates = Json(null=True)
+    """Of each message, where they differ. The earliest is in the key."""
     hidden = BooleanAttribute(default=False)
+
+    def moments(self) -> list[tuple[int, int]]:
+        """For each message, when it was said and written. Sorting by that gives the order of a session."""
+        said_at, written = map(int, self.sk.removeprefix(TURN).split("#")[:2])
+        return [(date, written) for date in self.dates or [said_at - _BEFORE_1970] * self.size]
 
 
 def turn_key(account: str, session_id: str, said_at: int, written: int, event_id: str) -> Key:

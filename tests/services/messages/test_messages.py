@@ -63,7 +63,7 @@ def test_an_idempotency_key_gives_the_first_receipt_or_a_conflict(sam):
 def test_a_used_key_is_answered_without_masking_the_text(lite, monkeypatch):
     sam = Peer(lite.client("alice-key"))
     first = sam.send("My password is heron482x", idempotency_key="same-key")
-    monkeypatch.delattr("recite.services.messages.accept.mask_credentials")
+    monkeypatch.delattr("recite.services.messages.screening.mask_credentials")
     assert sam.send("My password is heron482x", idempotency_key="same-key") == first
     refused(sam.post("My password is otter5521", idempotency_key="same-key"), 409, "idempotency_conflict")
 

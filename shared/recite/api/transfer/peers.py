@@ -16,7 +16,8 @@ from recite.api.fields import (
 )
 from recite.api.transfer.basics import Actor, AnyDate, BadRecord, Count, Moment, Order, Strict, Uuid
 from recite.api.v1.claims import MAX_REASON_CHARACTERS, State
-from recite.api.v1.messages import Role
+from recite.api.v1.messages import MAX_MESSAGES
+from recite.api.v1.new_message import Role
 from recite.domain.mentions import Verdict
 
 BLANK = "*"
@@ -30,7 +31,9 @@ Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 Word = Annotated[str, Field(min_length=1, max_length=64)]
 Remark = Annotated[str, Field(min_length=1, max_length=MAX_REASON_CHARACTERS)]
 UtcOffset = Annotated[int, Field(gt=-86400, lt=86400)]
-Position = Annotated[int, Field(ge=0, lt=100)]
+MAX_STORED = 2 * MAX_MESSAGES
+"""A turn with both tool results and text is stored as two messages."""
+Position = Annotated[int, Field(ge=0, lt=MAX_STORED)]
 
 
 class LabelRecord(Strict):
@@ -61,10 +64,22 @@ class WriteRecord(Strict):
     said_at: Moment
     utc_offset: UtcOffset = 0
     written: Order
-    size: Annotated[int, Field(ge=1, le=100)]
+    size: Annotated[int, Field(ge=0, le=MAX_STORED)]
     metadata: StoredMetadata = Field(default={})
     source_ids: list[Uuid] = Field(default=[], max_length=100)
     quarantine: Remark | None = None
+    dates: Annotated[list[Moment], Field(max_length=MAX_STORED)] | None = only_when_set()
+    """Of each message, where they differ."""
+    replaces: Annotated[list[ClaimId], Field(max_length=100)] | None = only_when_set()
+
+    @model_validator(mode="after")
+    def _dates_each_message(self) -> Self:
+        if self.dates and (len(self.dates), min(self.dates)) != (self.size, self.said_at):
+            raise ValueError("must have one date for each message, with said_at as the earliest")
+        return self
+
+    def date_of(self, position: int) -> int:
+        return self.dates[position] if self.dates else self.said_at
 
 
 class MessageRecord(Strict):
@@ -77,6 +92,10 @@ class MessageRecord(Strict):
     name: Name | None = None
     content: StoredContent
     claim_id: ClaimId | None = None
+    utc_offset: UtcOffset | None = Field(default=None, exclude_if=lambda value: value is None)
+    """Where it is not its write's."""
+    id_hash: Hash | None = only_when_set()
+    """Of the caller's own id for it."""
 
 
 class Spot(Strict):
@@ -252,7 +271,7 @@ def check_citation(
         raise BadRecord(record, f"It cites {cited.at.origin}, which is not among this peer's messages before it.")
     if not is_blanked(message.content[cited.at.start : cited.at.start + len(cited.text)], cited.text):
         raise BadRecord(record, f"Its evidence is not the text of {message.id} at offset {cited.at.start}.")
-    where = (write.session_id, write.agent_id, message.name, write.said_at)
+    where = (write.session_id, write.agent_id, message.name, write.date_of(message.position))
     if (cited.session_id, cited.agent_id, cited.speaker, cited.said_at) != where:
         raise BadRecord(record, f"Its evidence has another session, agent, speaker or date than {message.id}.")
     if write.quarantine or message.role != "user":

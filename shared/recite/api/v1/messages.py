@@ -1,47 +1,38 @@
 """Writes of messages, and the events that follow their progress."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 from uuid import UUID
 
-from pydantic import BaseModel, Field, StrictBool
+from pydantic import BaseModel, Field, StrictBool, model_validator
 
-from recite.api.fields import Content, Label, Metadata, Name, only_when_set
+from recite.api.fields import Label, Metadata, Name, only_when_set
 from recite.api.v1.basics import Closed, Paged, Time, When
+from recite.api.v1.new_message import NewMessage
 
-Role = Literal["user", "assistant", "system", "tool"]
+MAX_MESSAGES = 100
 Status = Literal["queued", "running", "succeeded", "failed", "quarantined"]
 OpenStatus = Literal["queued", "running", "failed", "quarantined"]
 
 
-class NewMessage(Closed):
-    role: Role
-    content: Content
-    name: Name | None = None
-
-
 class NewMessages(Closed):
     peer_id: Label
-    messages: Annotated[list[NewMessage], Field(min_length=1, max_length=100)]
+    messages: Annotated[list[NewMessage], Field(min_length=1, max_length=MAX_MESSAGES)]
     agent_id: Label | None = None
     infer: StrictBool = True
     created_at: When | None = None
     metadata: Metadata = Field(default={})
     source_ids: list[UUID] = Field(default=[], max_length=100)
     idempotency_key: Name | None = None
+    replaces: list[Name] = Field(default=[], max_length=100)
+    wait: StrictBool = False
 
-
-class Result(BaseModel):
-    id: str
-
-
-class Receipt(BaseModel):
-    event_id: str
-    status: Literal["processing"] = "processing"
-    results: list[Result]
-    authority: Literal["derived_memory", "stated_memory"]
-    eligibility: Literal["eligible", "pending_review"]
-    message_ids: list[str]
-    warnings: list[str]
+    @model_validator(mode="after")
+    def _replaces_with_a_claim(self) -> Self:
+        if self.replaces and self.infer:
+            raise ValueError("has replaces, which needs infer: false")
+        if self.replaces and not any(each.role == "user" for message in self.messages for each in message.utterances):
+            raise ValueError("has replaces, which needs a user message with text to be the new claim")
+        return self
 
 
 class Message(BaseModel):
@@ -70,6 +61,25 @@ class Event(BaseModel):
     """Why it failed or was quarantined."""
     done: int | None = only_when_set()
     """How many rows a long job, such as a reindex, has dealt with."""
+
+
+class Result(BaseModel):
+    id: str
+
+
+class Receipt(BaseModel):
+    event_id: str
+    status: Literal["processing"] = "processing"
+    results: list[Result]
+    authority: Literal["derived_memory", "stated_memory"]
+    eligibility: Literal["eligible", "pending_review"]
+    message_ids: list[str | None]
+    """One for each message of the request: null where nothing was stored."""
+    warnings: list[str]
+    repeated: list[int] | None = only_when_set()
+    """The places of the messages that were stored before, by their ids."""
+    event: Event | None = only_when_set()
+    """With `wait`."""
 
 
 class EventListing(Paged):

@@ -10,7 +10,7 @@ from recite.domain.clock import is_in_future
 from recite.domain.errors import RevisionConflict
 from recite.services.claims.correcting import correct
 from recite.services.claims.reading import history_of, home_of, read_claim, require_claim
-from recite.services.claims.retiring import retire, withdraw, withdraw_twins
+from recite.services.claims.retiring import withdraw, withdraw_twins
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.models import Models
 from recite.services.memory.scope import Scope
@@ -80,7 +80,7 @@ def approve_claim(runtime: Runtime, caller: Caller, claim_id: str, asked: Approv
         successor = {"successor_claim": claim.content, "successor_basis": claim.basis}
         for rival in map(ledger.claim, Scope().rivals(ledger.memory.view, claim.id)):
             # The dispute is settled for all time, so the loser was never held true after they met.
-            retire(ledger, rival, "superseded", max(rival.said_at, claim.said_at))
+            ledger.retire(rival, "superseded", max(rival.said_at, claim.said_at))
             ledger.record(rival, "UPDATE", reason="The other side of its dispute was approved.", **successor)
         claim.state, claim.unreviewed = "current", False
         return ledger.record(claim, "UPDATE", reason="Approved.", request=request)

@@ -5,7 +5,7 @@ from datetime import datetime
 from recite.api.v1.basics import to_ms
 from recite.domain.candidates import Candidate
 from recite.domain.clock import utc_offset_of
-from recite.services.claims.retiring import retire, void, withdraw_twins
+from recite.services.claims.retiring import withdraw_twins
 from recite.services.memory.comparing import compare
 from recite.services.memory.echoing import link_claims
 from recite.services.memory.identifiers import new_id
@@ -26,7 +26,7 @@ def correct(models: Models, ledger: Ledger, claim: ClaimItem, words: Candidate, 
     twins = withdraw_twins(ledger, claim, "A claim that said the same was corrected.")
     old = [each for name in (claim.id, *twins) for each in view.mentions.of(name)]
     _keep_earlier_wording(ledger, claim, mention.said_at)
-    void(ledger, (each.key for each in old if each.said_at >= mention.said_at))
+    ledger.void(each.key for each in old if each.said_at >= mention.said_at)
 
     ledger.put_mention(mention)
     compare(models, ledger, [mention], without=[claim.id, *twins])
@@ -63,7 +63,7 @@ def _keep_earlier_wording(ledger: Ledger, claim: ClaimItem, until: int) -> None:
     earlier.sk = claim_key(ledger.memory.namespace, earlier.id).sk
     until = max(until, claim.said_at)
     earlier.invalid_at = until if claim.invalid_at is None else min(until, claim.invalid_at)
-    retire(ledger, earlier, "superseded", until)
+    ledger.retire(earlier, "superseded", until)
     for mention in ledger.mentions(each.key for each in ledger.memory.view.mentions.of(claim.id)):
         mention.claim_id = earlier.id
         ledger.put_mention(mention)

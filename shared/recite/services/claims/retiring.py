@@ -1,17 +1,9 @@
 """Retires claims on a person's word, which no later message undoes."""
 
-from collections.abc import Iterable
-
 from recite.domain.clock import is_in_future
 from recite.services.claims.twins import twins_of
 from recite.services.memory.ledger import Ledger
 from recite.store.memory_items import ClaimItem
-
-
-def retire(ledger: Ledger, claim: ClaimItem, state: str, at_time: int) -> None:
-    claim.state, claim.frozen = state, True
-    claim.invalid_at = at_time if claim.invalid_at is None else claim.invalid_at
-    ledger.put_claim(claim)
 
 
 def withdraw(ledger: Ledger, claim: ClaimItem) -> None:
@@ -19,8 +11,8 @@ def withdraw(ledger: Ledger, claim: ClaimItem) -> None:
     view = ledger.memory.view
     wordings = [name for name, each in view.claims.items() if each.earlier_wording_of == claim.id]
     for each in (claim, *map(ledger.claim, wordings)):
-        retire(ledger, each, "withdrawn", ledger.now)
-        void(ledger, (said.key for said in view.mentions.of(each.id) if is_in_future(said.said_at, ledger.now)))
+        ledger.retire(each, "withdrawn", ledger.now)
+        ledger.void(said.key for said in view.mentions.of(each.id) if is_in_future(said.said_at, ledger.now))
 
 
 def withdraw_twins(ledger: Ledger, claim: ClaimItem, reason: str) -> list[str]:
@@ -29,11 +21,3 @@ def withdraw_twins(ledger: Ledger, claim: ClaimItem, reason: str) -> list[str]:
         withdraw(ledger, twin)
         ledger.record(twin, "DELETE", reason=reason)
     return twins
-
-
-def void(ledger: Ledger, keys: Iterable[str]) -> None:
-    mentions = ledger.mentions(keys)
-    ledger.revisit(each.key for each in ledger.graph.connected(each.sk for each in mentions))
-    for mention in mentions:
-        mention.void = True
-        ledger.put_mention(mention)

@@ -5,7 +5,7 @@ from functools import partial
 from recite.services.runtime import Runtime
 from recite.store import snapshots
 from recite.store.clearing import reopen, sweep_page
-from recite.store.inbox_items import SEAT, WRITE, SeatItem, WriteItem, idempotency_key, inbox, seat_key
+from recite.store.inbox_items import SEAT, WRITE, SeatItem, WriteItem, idempotency_key, inbox, seat_key, sent_key
 from recite.store.job_items import failed_key
 from recite.store.keys import Namespace
 from recite.store.label_items import MEMBER, member_key
@@ -42,6 +42,7 @@ def pointing_at(namespace: Namespace, row: Row) -> list[Key]:
         replay = [idempotency_key(account, write.idempotency)] if write.idempotency else []
         return [
             *replay,
+            *(sent_key(namespace, write.session_id, each) for each in write.id_hashes or ()),
             failed_key(account, namespace.label, write.event_id),
             write.turn(namespace, hidden=True).address,
             member_key(account, write.session_id, write.peer_id),

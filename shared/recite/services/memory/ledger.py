@@ -122,6 +122,19 @@ class Ledger:
         self._changed_claims.add(claim.id)
         self.revisit([claim.basis])
 
+    def retire(self, claim: ClaimItem, state: str, at_time: int) -> None:
+        """On a person's word, which no later message undoes."""
+        claim.state, claim.frozen = state, True
+        claim.invalid_at = at_time if claim.invalid_at is None else claim.invalid_at
+        self.put_claim(claim)
+
+    def void(self, keys: Iterable[str]) -> None:
+        mentions = self.mentions(keys)
+        self.revisit(each.key for each in self.graph.connected(each.sk for each in mentions))
+        for mention in mentions:
+            mention.void = True
+            self.put_mention(mention)
+
     def reword(self, claim: ClaimItem, basis: MentionItem) -> None:
         self.new_bases.append(basis.sk)
         claim.basis, claim.content, claim.authority = basis.sk, basis.wording, basis.authority

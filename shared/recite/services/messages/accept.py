@@ -3,83 +3,53 @@
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
 
 from recite.api.v1.basics import to_ms
-from recite.api.v1.messages import NewMessage, NewMessages, Receipt, Result
+from recite.api.v1.messages import NewMessages, Receipt, Result
 from recite.domain.access import Caller
-from recite.domain.clock import is_in_future, next_written, utc_offset_of
+from recite.domain.clock import next_written, utc_offset_of
 from recite.domain.errors import IdempotencyConflict
 from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
-from recite.services.memory.identifiers import new_id
+from recite.services.messages.drafting import Draft, draft
 from recite.services.messages.labels import labels_for_write
+from recite.services.messages.repeats import sent_before
+from recite.services.messages.replacing import require_claims
+from recite.services.messages.screening import Screened, screen
+from recite.services.messages.waiting import await_event
 from recite.services.runtime import Runtime
 from recite.services.sources.records import require_sources
 from recite.store.contention import retry_on_conflict
-from recite.store.inbox_items import (
-    IdempotencyItem,
-    MessageItem,
-    WriteItem,
-    idempotency_key,
-    inbox,
-    message_key,
-    write_key,
-)
+from recite.store.inbox_items import IdempotencyItem, WriteItem, idempotency_key, inbox, write_key
 from recite.store.job_items import JobItem
 from recite.store.journal import commit, settled_head
 from recite.store.keys import digest
 from recite.store.log import Change
-from recite.text.credentials import mask_credentials
-from recite.text.injection import injection_reason
-from recite.text.metadata import mask_metadata
 
-IN_FUTURE = (
-    "created_at is in the future, so nothing said before then can change these claims. "
-    "If that is a mistake, withdraw them, or correct them with the right valid_at."
-)
-
-
-class _Screened(NamedTuple):
-    masked: NewMessages
-    warnings: list[str]
-    quarantine: str | None
+METADATA_MASKED = "A credential in the metadata was masked."
 
 
 def add_messages(runtime: Runtime, caller: Caller, session_id: str, new: NewMessages) -> Receipt:
+    began = runtime.clock()
     caller.require("memory.write")
     caller = caller.reaching(new.peer_id)
     require_sources(runtime, caller.account, new.source_ids, [new.peer_id])
-    request = digest(json.dumps([session_id, new.model_dump(mode="json")], sort_keys=True))
-    receipt, job = _commit(runtime, caller, session_id, new, request, cache(lambda: _screen(runtime, new)))
+    request = _request_hash(session_id, new)
+    receipt, job = _commit(runtime, caller, session_id, new, request, cache(lambda: screen(new)))
     if job and job.unfinished:
         send_wakeup(runtime, job)
+    if job and new.wait:
+        receipt.event = await_event(runtime, job, began)
     return receipt
 
 
-def _screen(runtime: Runtime, new: NewMessages) -> _Screened:
-    messages, warnings = _masked(new.messages)
-    metadata = mask_metadata(new.metadata)
-    if metadata != new.metadata:
-        warnings.append("A credential in the metadata was masked.")
-    if new.created_at and is_in_future(to_ms(new.created_at), runtime.clock()):
-        warnings.append(IN_FUTURE)
-    masked = new.model_copy(update={"messages": messages, "metadata": metadata})
-    return _Screened(masked, warnings, _quarantine(messages))
+def _request_hash(session_id: str, new: NewMessages) -> str:
+    """What earlier releases lacked is left out while unused, so that a retry across an upgrade is known.
 
-
-def _masked(messages: list[NewMessage]) -> tuple[list[NewMessage], list[str]]:
-    masked = [mask_credentials(message.content) for message in messages]
-    warnings = [f"A credential in messages[{place}] was masked." for place, (_, count) in enumerate(masked) if count]
-    return [
-        each.model_copy(update={"content": text}) for each, (text, _) in zip(messages, masked, strict=True)
-    ], warnings
-
-
-def _quarantine(messages: list[NewMessage]) -> str | None:
-    for position, message in enumerate(messages):
-        if reason := injection_reason(message.content) or injection_reason(message.name or ""):
-            return f"messages[{position}]: {reason}"
-    return None
+    `wait` changes nothing that is stored, so a retry may differ in it.
+    """
+    fields = new.model_dump(mode="json", exclude={"messages", "wait", *([] if new.replaces else ["replaces"])})
+    fields["messages"] = [message.fingerprint() for message in new.messages]
+    return digest(json.dumps([session_id, fields], sort_keys=True))
 
 
 def _key_hashes(caller: Caller, new: NewMessages) -> list[str]:
@@ -112,7 +82,7 @@ def _commit(
     session_id: str,
     new: NewMessages,
     request: str,
-    screen: Callable[[], _Screened],
+    screened: Callable[[], Screened],
 ) -> tuple[Receipt, JobItem | None]:
     account, key_hashes = caller.account, _key_hashes(caller, new)
     key_hash = next(iter(key_hashes), None)
@@ -121,15 +91,15 @@ def _commit(
         return earlier, find_job(runtime, account, earlier.event_id)
 
     # Screening a large write takes seconds, so a replay or a reused key is answered without it.
-    new, warnings, quarantine = screen()
+    messages, metadata = screened()
 
     namespace = inbox(account, digest(new.peer_id))
     head, now = settled_head(runtime.table, namespace), runtime.clock()
+    require_claims(runtime, namespace, new.replaces)
     # The head keeps the last position, so a peer's writes get rising positions and, if undated, rising dates.
     last = head.counts.get("written", 0)
     written = next_written(now, last + 999)
     job = new_job(runtime, account, "messages", namespace.label, written_in=digest(session_id))
-    job.warnings = warnings
     write = WriteItem.at(
         write_key(namespace, job.id),
         event_id=job.id,
@@ -140,43 +110,47 @@ def _commit(
         said_at=to_ms(new.created_at) if new.created_at else written // 1000,
         utc_offset=utc_offset_of(new.created_at) if new.created_at else 0,
         written=written,
-        size=len(new.messages),
-        metadata=new.metadata,
+        metadata=metadata,
         source_ids=sorted({str(each) for each in new.source_ids}),
-        quarantine=quarantine,
+        replaces=new.replaces or None,
         idempotency=key_hash,
     )
-    messages = [
-        MessageItem.at(
-            message_key(namespace, job.id, position),
-            id=new_id("msg"),
-            position=position,
-            peer_id=new.peer_id,
-            said_at=write.said_at,
-            claim_id=new_id("mem") if message.role == "user" and not new.infer else None,
-            **dict(message),
-        )
-        for position, message in enumerate(new.messages)
-    ]
-    receipt = Receipt(
-        event_id=job.id,
-        results=[Result(id=message.claim_id) for message in messages if message.claim_id],
-        authority="derived_memory" if new.infer else "stated_memory",
-        eligibility="pending_review" if quarantine else "eligible",
-        message_ids=[message.id for message in messages],
-        warnings=warnings,
-    )
+    known = sent_before(runtime.table, namespace, session_id, (each.id_hash for each in messages if each.id_hash))
+    drafted = draft(namespace, write, messages, known, now)
+    job.warnings = [*drafted.warnings, *([METADATA_MASKED] if metadata != new.metadata else [])]
+    joining: dict[str, str] | None = {} if caller.peer_id else None
+    change = Change(guarded=labels_for_write(runtime, account, new.peer_id, session_id, joining=joining))
+    jobs = [each.job for each in known.values() if each.job]
+    if jobs and not (drafted.messages or key_hash or new.source_ids):
+        # Nothing is new. The commit only proves that no erasure is taking the earlier messages.
+        commit(runtime.table, namespace, head, change, logged=False)
+        latest = max(jobs, key=lambda each: each.created_at)
+        return _receipt(new, drafted, latest.id, job.warnings, held=latest.status == "quarantined"), latest
 
-    change = Change()
+    # A write with no messages is kept too: it has an event to poll, and its idempotency key is erased with it.
+    dates = [message.said_at for message in drafted.messages]
+    write.said_at, write.dates = min(dates, default=write.said_at), dates if len(set(dates)) > 1 else None
+    write.size, write.quarantine = len(dates), drafted.quarantine
+    receipt = _receipt(new, drafted, job.id, job.warnings, held=write.quarantine is not None)
     change.counts["written"] = written - last
+    change.put(*drafted.messages, *(write.index(namespace, each) for each in drafted.messages if each.id_hash))
     # The transcript's row comes last, so it never points at messages that are still in the journal.
-    change.put(*messages, write.turn(namespace, hidden=quarantine is not None))
+    change.put(write.turn(namespace, hidden=write.quarantine is not None))
     change.guarded += [write.put_if_unchanged(), *enqueue(runtime, job)]
-    change.guarded += labels_for_write(
-        runtime, account, new.peer_id, session_id, joining={} if caller.peer_id else None
-    )
     if key_hash:
         record = IdempotencyItem.at(idempotency_key(account, key_hash), request=request, reply=receipt.model_dump())
         change.guarded.append(record.put_if_unchanged())
     commit(runtime.table, namespace, head, change, logged=False)
     return receipt, job
+
+
+def _receipt(new: NewMessages, drafted: Draft, event_id: str, warnings: list[str], *, held: bool) -> Receipt:
+    return Receipt(
+        event_id=event_id,
+        results=[Result(id=each.claim_id) for each in drafted.answers if each and each.claim_id and not new.infer],
+        authority="derived_memory" if new.infer else "stated_memory",
+        eligibility="pending_review" if held else "eligible",
+        message_ids=[each.id if each else None for each in drafted.answers],
+        warnings=warnings,
+        repeated=drafted.repeated,
+    )

@@ -12,6 +12,7 @@ from recite.services.memory.statements import attachments_of
 from recite.services.memory.view import Memory, searched_text, write_memory
 from recite.services.messages.late_turns import read_again, revise
 from recite.services.messages.mentions import Derived, mentions_in, passages_in
+from recite.services.messages.replacing import replaced_by, supersede
 from recite.services.messages.surroundings import surroundings_of
 from recite.services.messages.transcript import find_write
 from recite.services.runtime import Runtime
@@ -33,7 +34,7 @@ def derive(runtime: Runtime, started: JobItem) -> None:
     # Reading is slow, so it is done before the memory is locked, and once however often the commit is retried.
     around = surroundings_of(runtime, namespace, write, passages)
     derived = Derived([], []) if held else mentions_in(runtime, started, write, messages, around)
-    revisions = [] if held else read_again(runtime, namespace, around)
+    revisions = [] if held or not messages else read_again(runtime, namespace, around)
     models = Models(runtime)
     for mention in derived.mentions:
         models.embed(searched_text(mention.speaker, mention.wording))
@@ -49,7 +50,10 @@ def derive(runtime: Runtime, started: JobItem) -> None:
         for mention in mentions:
             ledger.put_mention(mention)
         revised = revise(ledger, revisions)
-        compare(models, ledger, [each for each in (*mentions, *revised) if each.compared])
+        replaced = replaced_by(ledger, write.replaces) if write.replaces and mentions else []
+        compare(models, ledger, [each for each in (*mentions, *revised) if each.compared], without=replaced)
+        if replaced:
+            supersede(ledger, replaced, mentions[0])
         ledger.settle()
         if not held:
             order = {later.message_id or "": earlier.message_id or "" for earlier, later in pairwise(around.turns)}

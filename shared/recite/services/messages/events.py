@@ -21,7 +21,10 @@ from recite.store.table import Key, read_prefix
 
 def get_event(runtime: Runtime, caller: Caller, event_id: str) -> Event:
     caller.require("memory.read")
-    job = require_job(runtime, caller, event_id)
+    return settled_event(runtime, require_job(runtime, caller, event_id))
+
+
+def settled_event(runtime: Runtime, job: JobItem) -> Event:
     if job.status == "succeeded":
         # A large result may still be in its journal. Whoever hears "succeeded" must find every row in place.
         settled_head(runtime.table, memory(job.account, job.target))

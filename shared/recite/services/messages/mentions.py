@@ -50,7 +50,7 @@ def mentions_in(
         runtime.language_model,
         runtime.settings.language_model,
     )
-    if model and settings and write.infer:
+    if model and settings and write.infer and messages:
         by_position = {message.position: message for message in messages}
 
         def mention_in(position: int, candidate: Candidate) -> MentionItem:
@@ -60,7 +60,7 @@ def mentions_in(
         words = untagged(around.last_words)[-CONTEXT_CHARACTERS:]
         before = next((Turn(-1, each.role, each.speaker, 0, words) for each in shown), None)
         turns = [Turn(each.position, each.role, each.name, 0, each.content) for each in messages]
-        proposer = Proposer(runtime, model, namespace, _said_on(write), mention_in)
+        proposer = Proposer(runtime, model, namespace, _said_on(write, messages[-1]), mention_in)
         return Derived(*proposer.propose(turns, before, deadline=job.updated_at + 1000 * settings.seconds))
 
     spoken = [message for message in messages if message.role == "user"]
@@ -71,7 +71,7 @@ def mentions_in(
         if len(mentions) > most or (write.infer and len(message.content) > length):
             kept = min(most, len(mentions))
             derived.warnings.append(
-                f"Only the first {kept} statements of messages[{message.position}] became claims. All is searched."
+                f"Only the first {kept} statements of {message.label} became claims. All is searched."
             )
         derived.mentions.extend(mentions[:most])
     return derived
@@ -90,10 +90,10 @@ def read_message(
         if message.claim_id:
             candidates = [word_for_word(reader, message.content)]
         else:
-            candidates = statements.extract(reader, said, around.leading_to(message.id), _said_on(write))
+            candidates = statements.extract(reader, said, around.leading_to(message.id), _said_on(write, message))
     except Exception as error:
         log_failure(error)
-        reason = f"The reader could not read messages[{message.position}] ({type(error).__name__})."
+        reason = f"The reader could not read {message.label} ({type(error).__name__})."
         raise JobFailed("extraction_failed", reason, retryable=True) from error
     return [_mention(namespace, write, message, candidate, compared=True) for candidate in candidates]
 
@@ -111,8 +111,8 @@ def _mention(
     return mention_of(namespace, message.id, message.content, candidate, **_where(write, message) | extras)
 
 
-def _said_on(write: WriteItem) -> date:
-    return day_of(write.said_at, write.utc_offset)
+def _said_on(write: WriteItem, message: MessageItem) -> date:
+    return day_of(message.said_at, write.utc_offset_of(message))
 
 
 def _where(write: WriteItem, message: MessageItem) -> dict[str, Any]:
@@ -122,7 +122,7 @@ def _where(write: WriteItem, message: MessageItem) -> dict[str, Any]:
         "session_id": write.session_id,
         "agent_id": write.agent_id,
         "speaker": message.name,
-        "said_at": write.said_at,
-        "utc_offset": write.utc_offset,
+        "said_at": message.said_at,
+        "utc_offset": write.utc_offset_of(message),
         "position": message.position,
     }

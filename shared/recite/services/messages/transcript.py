@@ -1,7 +1,6 @@
 """A session's messages in the order in which they were said."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from recite.api.v1.basics import Page, Paged, page_of
 from recite.api.v1.messages import Message
@@ -23,12 +22,14 @@ def list_messages(runtime: Runtime, caller: Caller, session_id: str, asked: Page
     caller, own = caller.confined(), caller.peer_id and digest(caller.peer_id)
     rows = read_prefix(runtime.table, transcript(caller.account, digest(session_id)).key(TURN))
     turns = [turn for turn in map(TurnItem.of, rows) if not turn.hidden and own in (None, turn.peer)]
-    places = ((turn, position) for turn in turns for position in range(turn.size))
+    places = sorted(
+        (moment, turn.event_id, position, turn.peer) for turn in turns for position, moment in enumerate(turn.moments())
+    )
     keys = [
-        message_key(inbox(caller.account, turn.peer), turn.event_id, position)
-        for turn, position in islice(places, asked.start, asked.end)
+        message_key(inbox(caller.account, peer), event_id, position)
+        for _, event_id, position, peer in places[asked.start : asked.end]
     ]
-    return page_of(load_messages(runtime.table, keys), sum(turn.size for turn in turns), asked)
+    return page_of(load_messages(runtime.table, keys), len(places), asked)
 
 
 def load_messages(table: Table, keys: list[Key]) -> Iterator[Message]:
@@ -58,5 +59,7 @@ def show_in_transcript(runtime: Runtime, job: JobItem, *, shown: bool, release: 
 
 def failure_mark(job: JobItem, write: WriteItem, *, failed: bool) -> Action:
     key = failed_key(job.account, job.target, job.id)
-    mark = JobPointer.at(key, account=job.account, job_id=job.id, target=job.target, since=write.said_at)
+    mark = JobPointer.at(
+        key, account=job.account, job_id=job.id, target=job.target, since=max(write.dates or [write.said_at])
+    )
     return mark.put() if failed else Delete(key)

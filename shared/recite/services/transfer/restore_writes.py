@@ -13,6 +13,7 @@ from recite.services.memory.statements import attachments_of
 from recite.services.memory.view import Memory, write_memory
 from recite.services.messages.labels import labels_for_write
 from recite.services.messages.mentions import passages_in
+from recite.services.messages.repeats import sent_before
 from recite.services.messages.transcript import failure_mark
 from recite.services.transfer.blanking import BLANKED, blanked
 from recite.services.transfer.import_call import ImportCall
@@ -54,17 +55,25 @@ def restore_write(call: ImportCall, records: list[WriteRecord | MessageRecord]) 
     write = write or _new_write(call, first)
     messages = {message_key(namespace, r.event_id, r.position): r for r in records if isinstance(r, MessageRecord)}
     stored = runtime.table.batch_get(list(messages)) if messages and not is_new else {}
-    overwritten = 0
+    # An id that the peer has used here already keeps leading to that message.
+    id_hashes = (record.id_hash for record in messages.values() if record.id_hash)
+    taken = set(sent_before(runtime.table, namespace, write.session_id, id_hashes))
+    overwritten, added = 0, int(is_new)
     for key, record in messages.items():
         if record.position >= write.size:
             raise BadRecord(record, f"Its write has only {write.size} messages.")
         if key not in stored:
             require_own_claims(call, first.peer_id, {record.claim_id: record} if record.claim_id else {})
-            message = MessageItem.at(key, said_at=write.said_at, **record.model_dump(exclude={"kind", "event_id"}))
+            message = MessageItem.at(
+                key, said_at=write.date_of(record.position), **record.model_dump(exclude={"kind", "event_id"})
+            )
             message.content = blanked(record.content)
             overwritten += message.content != record.content
             change.put(message)
-    added = len(change.writes) + is_new
+            added += 1
+            if message.id_hash and message.id_hash not in taken:
+                taken.add(message.id_hash)
+                change.put(write.index(namespace, message))
     if is_new:
         change.counts["written"] = max(write.written - head.counts.get("written", 0), 0)
         change.put(write.turn(namespace, hidden=True))
