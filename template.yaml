@@ -136,6 +136,7 @@ Globals:
         RECITE_KEYS_SECRET: !If [HasMemApiKeys, !Ref KeysSecret, ""]
         RECITE_EMBEDDER: !Ref Embedder
         RECITE_URL_ALLOW: !Ref UrlAllow
+        RECITE_ALLOWED_ORIGINS: !Ref CorsOrigins
         RECITE_RATE_LIMIT: !Ref RateLimit
         # Keeps two stacks' metrics apart.
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName

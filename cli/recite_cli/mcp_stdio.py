@@ -1,4 +1,4 @@
-"""Carries MCP between standard input and output and a Recite's /mcp. It knows no tool: each request is forwarded."""
+"""Carries MCP between standard input and output and a Recite. It knows no tool: each request is forwarded."""
 
 import json
 import signal
@@ -10,18 +10,17 @@ import httpx
 from mcp import stdio_server, types
 from mcp.shared import inbound
 from mcp.shared.message import SessionMessage
-from pydantic import ValidationError
 
 from recite_cli.api import Api
 
 Reply = types.JSONRPCResponse | types.JSONRPCError
 
 
-def relay(http: httpx.Client) -> None:
+def relay(http: httpx.Client, path: str) -> None:
     """Returns once standard input has closed and every request has its reply."""
     # The thread that reads standard input cannot be interrupted, and there is nothing to clean up.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    anyio.run(_relay, Forwarder(http))
+    anyio.run(_relay, Forwarder(http, path))
 
 
 async def _relay(forwarder: "Forwarder") -> None:
@@ -43,19 +42,20 @@ async def _relay(forwarder: "Forwarder") -> None:
 
 
 class Forwarder:
-    def __init__(self, http: httpx.Client) -> None:
-        self._api = Api(http)
+    def __init__(self, http: httpx.Client, path: str = "/mcp") -> None:
+        self._api, self._path = Api(http), path
         self._agreed_version: str | None = None
 
     def forward(self, request: types.JSONRPCRequest) -> Reply:
         body = json.dumps(request.model_dump(exclude_unset=True), ensure_ascii=False, separators=(",", ":"))
         try:
-            response = self._api.http.post("/mcp", content=body, headers=self._headers(request))
+            response = self._api.http.post(self._path, content=body, headers=self._headers(request))
         except httpx.RequestError as error:
             return self._failure(request, self._api.out_of_reach(error))
         reply, url = _reply_in(response), self._api.url
         if reply is None:
-            return self._failure(request, f"{url}/mcp answered HTTP {response.status_code}. {_advice(response)}")
+            problem = f"{url}{self._path} answered HTTP {response.status_code}. {_advice(response)}"
+            return self._failure(request, problem)
         if isinstance(reply, types.JSONRPCError) and response.status_code in (401, 403):
             return self._failure(request, f"{url} refused RECITE_API_KEY: {reply.error.message}")
         if isinstance(reply, types.JSONRPCResponse) and request.method == "initialize":
@@ -86,8 +86,10 @@ class Forwarder:
 
 def _reply_in(response: httpx.Response) -> Reply | None:
     try:
-        message = types.jsonrpc_message_adapter.validate_json(response.content)
-    except ValidationError:
+        fields = response.json()
+        # MCP leaves out an id that is not known, and the SDK wants a null in its place.
+        message = types.jsonrpc_message_adapter.validate_python({"id": None, **fields})
+    except (ValueError, TypeError):
         return None
     return message if isinstance(message, Reply) else None
 

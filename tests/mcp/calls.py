@@ -1,6 +1,7 @@
 """Tool calls as plain HTTP, and a tour of every tool by the official client."""
 
 import json
+import re
 from contextlib import asynccontextmanager
 
 import anyio
@@ -36,6 +37,46 @@ def refusal(client, tool, **arguments):
     error = json.loads(result["content"][0]["text"])["error"]
     assert error["message"] and error["next"]
     return error
+
+
+class Agent:
+    """The tools of /mcp/agent."""
+
+    def __init__(self, client, peer=None):
+        self.client, self.params = client, {"peer": peer} if peer else {}
+
+    def result(self, tool, **arguments):
+        """The text, and whether it is an error."""
+        body = request("tools/call", name=tool, arguments=arguments)
+        result = ok(self.client.post("/mcp/agent", params=self.params, json=body))["result"]
+        assert "structuredContent" not in result
+        (part,) = result["content"]
+        return part["text"], bool(result.get("isError"))
+
+    def call(self, tool, **arguments):
+        text, failed = self.result(tool, **arguments)
+        assert not failed, text
+        return text
+
+    def refusal(self, tool, **arguments):
+        text, failed = self.result(tool, **arguments)
+        assert failed, text
+        return text
+
+    def search(self, query, **arguments):
+        return self.call("search", query=query, **arguments)
+
+    def remember(self, content, **arguments):
+        return re.match(r"Remembered as \[(\w+)\]", self.call("remember", content=content, **arguments))[1]
+
+
+def items(text):
+    """The stored text of each item in a list, by its id."""
+    return {name: json.loads(said) for name, said in re.findall(r'^\[([\w-]+)\] .*?: (".*")$', text, re.M)}
+
+
+def status_of(text):
+    return text.splitlines()[0].removeprefix("status: ")
 
 
 @asynccontextmanager

@@ -16,7 +16,7 @@ from mcp import Client, StdioServerParameters, types
 from recite_cli.mcp_stdio import Forwarder
 from recite_tooling.paths import ROOT
 from tests.harness import bearer
-from tests.mcp.calls import NAMES, over_http, request, tour
+from tests.mcp.calls import NAMES, items, over_http, request, status_of, tour
 from tests.server import RECITE, serve
 
 pytestmark = pytest.mark.xdist_group("mcp")
@@ -46,8 +46,8 @@ def take_the_tour(connection, peer, version):
     anyio.run(run)
 
 
-def relay(lines, **env):
-    command = [RECITE, "mcp"]
+def relay(lines, *flags, **env):
+    command = [RECITE, "mcp", *flags]
     return subprocess.run(command, input=lines, env=os.environ | env, capture_output=True, text=True, timeout=120)
 
 
@@ -68,6 +68,41 @@ def test_every_tool_over_stdio(server, mode):
     given = settings(server, "command")
     command = StdioServerParameters(**given | {"command": str(RECITE.with_name(given["command"]))})
     take_the_tour(Client(command, mode=mode), f"stdio-{mode}", VERSIONS[mode])
+
+
+async def three_conversations(connect, names_the_old_claim):
+    async def use(client, tool, **arguments):
+        result = await client.call_tool(tool, arguments)
+        assert not result.is_error, result.content
+        return result.content[0].text
+
+    async with connect() as first:
+        await use(first, "remember", content="I live in Porto.")
+    async with connect() as second:
+        known = items(await use(second, "search", query="Where does the user live?"))
+        assert list(known.values()) == ["I live in Porto."]
+        await use(second, "remember", content="I moved to Lisbon.", replaces=list(known) if names_the_old_claim else [])
+    async with connect() as third:
+        found = await use(third, "search", query="Where does the user live?")
+        assert (status_of(found), list(items(found).values())) == ("ready", ["I moved to Lisbon."])
+        assert "Porto" not in await use(third, "profile")
+        await use(third, "forget", id=next(iter(items(found))))
+        assert not items(await use(third, "search", query="Where does the user live?"))
+
+
+@pytest.mark.parametrize(("mode", "names_the_old_claim"), [("auto", True), ("legacy", False)])
+def test_a_third_conversation_is_given_only_the_changed_fact(server, mode, names_the_old_claim):
+    url = f"{server.url}/mcp/agent?peer=agent-{mode}"
+    anyio.run(three_conversations, lambda: over_http(url, bearer("secret"), mode), names_the_old_claim)
+
+
+def test_the_relay_serves_the_four_tools_for_a_peer(server):
+    line = json.dumps(request("tools/call", name="remember", arguments={"content": "I keep bees."}))
+    done = relay(line, "--peer", "Zoë & co", RECITE_URL=server.url, RECITE_API_KEY="secret")
+    assert "Remembered as" in done.stdout, done.stdout + done.stderr
+    with httpx.Client(headers=bearer("secret"), trust_env=False) as http:
+        claims = http.post(f"{server.url}/v1/workspaces/default/claims/list", json={"peer_id": "Zoë & co"})
+    assert "I keep bees." in claims.text
 
 
 @pytest.mark.parametrize("table", ["sqlite"], indirect=True)

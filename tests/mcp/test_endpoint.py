@@ -18,6 +18,7 @@ from tests.services.notes.calls import ok
 pytestmark = pytest.mark.parametrize("table", ["sqlite"], indirect=True)
 
 LIST = request("tools/list")
+PATHS = ("/mcp", "/mcp/agent")
 PRIVATE = "zebrafinch"
 
 
@@ -48,7 +49,7 @@ def test_each_tool_is_described_for_a_model(alice):
 @pytest.mark.parametrize("version", ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])
 def test_an_older_client_shakes_hands_on_any_host_and_gets_no_session(alice, version):
     hello = request("initialize", protocolVersion=version, capabilities={}, clientInfo={"name": "a", "version": "1"})
-    response = alice.post("/mcp/", json=hello, headers={"Host": "memory.example.com", "Origin": "https://a.example"})
+    response = alice.post("/mcp/", json=hello, headers={"Host": "memory.example.com", "Origin": "http://localhost:1"})
     assert ok(response)["result"]["protocolVersion"] == version
     assert response.headers["content-type"] == "application/json" and "mcp-session-id" not in response.headers
     alice.headers["MCP-Protocol-Version"] = version
@@ -81,13 +82,40 @@ def test_a_body_is_json_however_it_is_sent_or_else_a_protocol_error(alice):
     assert "add_note" in alice.post("/mcp", json=request("tools/call", name="forget")).json()["error"]["message"]
 
 
+@pytest.mark.parametrize("path", PATHS)
+def test_a_page_is_served_only_from_loopback_or_an_allowed_origin(deployment, alice, path):
+    def status(client, origin):
+        return client.post(path, json=LIST, headers={"Origin": origin, "Host": "a.example"}).status_code
+
+    for foreign in ("https://a.example", "http://a.example", "null", "", "http://localhost.a.example"):
+        assert status(alice, foreign) == 403
+    assert status(alice, "http://127.0.0.1:6274") == 200
+    listed = deployment.instance(RECITE_ALLOWED_ORIGINS="https://A.example/, app://desk").client("alice-key")
+    origins = ("https://a.example", "app://desk", "https://a.example:8443", "http://a.example")
+    assert [status(listed, each) for each in origins] == [200, 200, 403, 403]
+    assert status(deployment.instance(RECITE_ALLOWED_ORIGINS="*").client("alice-key"), "https://b.example") == 200
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_an_error_has_its_requests_id_or_none_and_a_batch_is_named(alice, anonymous, path):
+    assert ok(anonymous.post(path, json=LIST), 401)["id"] == LIST["id"]
+    batch = alice.post(path, json=[LIST, LIST])
+    assert "batches are not supported" in ok(batch, 400)["error"]["message"]
+    foreign = alice.post(path, json=LIST, headers={"Origin": "https://a.example"})
+    modern = alice.post(path, content=b"{", headers={"MCP-Protocol-Version": "2026-07-28"})
+    for response in (batch, foreign, modern, alice.post(path, content=b"{"), alice.get(path)):
+        assert set(response.json()) == {"jsonrpc", "error"}
+        assert int(response.headers["content-length"]) == len(response.content)
+
+
 def test_open_mode_opens_only_notes_and_never_to_a_web_page(deployment):
     client = deployment.instance(MEM_API_KEYS=None, MARINA_OPEN_API="true").client()
     assert client.post("/mcp", json=LIST).status_code == 401
     client.headers["X-Agent-Name"] = "ada"
     assert call(client, "add_note", content="Open")["note"]["entity_name"] == "ada"
     assert refusal(client, "list_claims", peer_id="ada")["code"] == "unauthorized"
-    assert client.post("/mcp", json=LIST, headers={"Origin": "https://a.example"}).status_code == 403
+    for origin in ("https://a.example", "http://localhost"):
+        assert client.post("/mcp", json=LIST, headers={"Origin": origin}).status_code == 403
     assert deployment.client().post("/mcp", json=LIST, headers={"X-Agent-Name": "ada"}).status_code == 401
 
 

@@ -16,7 +16,7 @@ from recite.services.claims import changes
 from recite.services.claims import reading as claims
 from recite.services.messages import accept, events
 from recite.services.runtime import Runtime
-from recite_functions.mcp.tool import Tool, body_of
+from recite_functions.mcp.tool import Run, Tool, body_of
 
 
 class AddMessages(NewMessages):
@@ -114,7 +114,7 @@ def withdraw_claim(runtime: Runtime, caller: Caller, asked: WithdrawClaim) -> Wi
     return changes.withdraw_claim(runtime, caller, asked.claim_id, body_of(Withdrawal, asked))
 
 
-TOOLS = [
+TOOLS: list[Tool[Run]] = [
     Tool(add_messages, "Record messages", idempotent=False),
     Tool(get_event, "Check an event", read_only=True),
     Tool(ask, "Ask about a peer", read_only=True),

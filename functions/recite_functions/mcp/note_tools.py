@@ -18,7 +18,7 @@ from recite.domain.filters import NoteFilter
 from recite.services.notes import adding, core, editing, links
 from recite.services.notes.recall import recall as recall_notes
 from recite.services.runtime import Runtime
-from recite_functions.mcp.tool import Tool
+from recite_functions.mcp.tool import Run, Tool
 
 
 def _as_in_a_path(given: Any) -> Any:
@@ -131,7 +131,7 @@ def set_core(runtime: Runtime, caller: Caller, asked: SetCore) -> Core:
     return core.set_core(runtime, caller, asked.key, asked.value, asked.if_match)
 
 
-TOOLS = [
+TOOLS: list[Tool[Run]] = [
     Tool(add_note, "Add a note"),
     # What it records is a use, as a cache would, and it needs only the scope that reads.
     Tool(recall, "Recall notes", read_only=True),

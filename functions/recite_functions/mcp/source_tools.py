@@ -12,7 +12,7 @@ from recite.api.v1.sources import FileIngest, JobEnvelope, UrlIngest
 from recite.domain.access import Caller
 from recite.services.runtime import Runtime
 from recite.services.sources import submit
-from recite_functions.mcp.tool import Tool, checked
+from recite_functions.mcp.tool import Run, Tool, checked
 
 
 def _live(dry_run: bool) -> bool:
@@ -68,4 +68,4 @@ def ingest_source(runtime: Runtime, caller: Caller, asked: IngestSource) -> JobE
     return started
 
 
-TOOLS = [Tool(ingest_source, "Ingest a document", open_world=True)]
+TOOLS: list[Tool[Run]] = [Tool(ingest_source, "Ingest a document", open_world=True)]

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, Generic, TypeVar, get_type_hints
 
 import mcp.types
 from fastapi.exceptions import RequestValidationError
@@ -18,14 +18,15 @@ from recite.web.description import standalone
 from recite_functions.mcp.glossary import ARGUMENTS
 
 Run = Callable[[Runtime, Caller, Any], BaseModel]
+R = TypeVar("R", bound=Callable[..., BaseModel | str])
 M = TypeVar("M", bound=BaseModel)
 
 
 @dataclass(frozen=True)
-class Tool:
-    """`run` gives the tool its name, its description and, by its annotations, both schemas."""
+class Tool(Generic[R]):
+    """`run` gives the tool its name, its description and, by its annotations, both schemas. Plain text has none."""
 
-    run: Run
+    run: R
     title: str
     read_only: bool = False
     destructive: bool = False
@@ -42,14 +43,12 @@ class Tool:
         return model
 
     def describe(self) -> mcp.types.Tool:
-        reply = TypeAdapter(get_type_hints(self.run)["return"])
         return mcp.types.Tool(
             name=self.name,
             title=self.title,
             description=" ".join((inspect.getdoc(self.run) or "").split()),
             input_schema=self._input_schema(),
-            # A union of replies names no type, and the protocol wants one.
-            output_schema={"type": "object"} | reply.json_schema(mode="serialization", schema_generator=_Untitled),
+            output_schema=self._output_schema(),
             annotations=mcp.types.ToolAnnotations(
                 read_only_hint=self.read_only,
                 destructive_hint=self.destructive,
@@ -58,6 +57,13 @@ class Tool:
             ),
         )
 
+    def _output_schema(self) -> dict[str, Any] | None:
+        reply = get_type_hints(self.run)["return"]
+        if reply is str:
+            return None
+        # A union of replies names no type, and the protocol wants one.
+        return {"type": "object"} | TypeAdapter(reply).json_schema(mode="serialization", schema_generator=_Untitled)
+
     def _input_schema(self) -> dict[str, Any]:
         """With no references, which several model providers refuse."""
         generated = self.arguments.model_json_schema(schema_generator=_ForModels)
@@ -65,7 +71,7 @@ class Tool:
         schema: dict[str, Any] = standalone(generated, definitions)
         schema.pop("description", None)
         for name, field in schema["properties"].items():
-            field.setdefault("description", ARGUMENTS[name])
+            field["description"] = field.get("description") or ARGUMENTS[name]
         return schema
 
 

@@ -41,6 +41,8 @@ class Settings:
     """Requests a second for each key on this instance, or 0 for no limit."""
     url_allow: frozenset[str]
     """Hosts that URL ingest may fetch although their addresses are not public."""
+    allowed_origins: frozenset[str]
+    """Web pages that may call MCP, besides those on loopback."""
     language_model: ModelSettings | None
 
     @classmethod
@@ -66,7 +68,8 @@ class Settings:
             table=env.get("RECITE_TABLE"),
             bucket=env.get("RECITE_BUCKET"),
             queue=env.get("RECITE_QUEUE"),
-            url_allow=frozenset(env.get("RECITE_URL_ALLOW", "").lower().replace(",", " ").split()),
+            url_allow=frozenset(_listed(env, "RECITE_URL_ALLOW")),
+            allowed_origins=frozenset(each.removesuffix("/") for each in _listed(env, "RECITE_ALLOWED_ORIGINS")),
             max_items=_count(env, "RECITE_MAX_ITEMS", 150_000),
             rate_limit=_count(env, "RECITE_RATE_LIMIT", 0),
             cache_bytes=_count(env, "RECITE_CACHE_MB", 600) * MEGABYTE,
@@ -131,6 +134,10 @@ def _choice(env: Mapping[str, str], name: str, choices: tuple[str, ...]) -> str:
     if chosen not in choices:
         raise Misconfigured(f"{name} must be one of: {', '.join(choices)}.")
     return chosen
+
+
+def _listed(env: Mapping[str, str], name: str) -> list[str]:
+    return env.get(name, "").lower().replace(",", " ").split()
 
 
 def _count(env: Mapping[str, str], name: str, default: int, least: int = 0) -> int:

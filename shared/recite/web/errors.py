@@ -32,7 +32,7 @@ KINDS: dict[type[errors.Refusal], tuple[int, str]] = {
 }
 HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
 ENVELOPED = ("/v1/", "/admin/")
-MCP_PATH = "/mcp"
+MCP_PATH, AGENT_MCP_PATH = "/mcp", "/mcp/agent"
 # JSON-RPC's codes for a request that is refused whole, and for a server's failure.
 RPC_REFUSED, RPC_FAILED = -32600, -32603
 MAX_ISSUES = 5
@@ -63,14 +63,14 @@ def status_and_code(refusal: errors.Refusal) -> tuple[int, str]:
     return next(KINDS[kind] for kind in type(refusal).__mro__ if kind in KINDS)
 
 
-def reply_to_error(path: str, request_id: str, error: Exception) -> JSONResponse:
-    """In the shape of the API that `path` belongs to."""
+def reply_to_error(path: str, request_id: str, error: Exception, rpc_id: int | str | None = None) -> JSONResponse:
+    """In the shape of the API that `path` belongs to. `rpc_id` is that of the MCP request, where it is known."""
     status, problem = explain(error)
-    if path.removesuffix("/") == MCP_PATH:
+    if path.removesuffix("/") in (MCP_PATH, AGENT_MCP_PATH):
         code, data = RPC_FAILED if status >= 500 else RPC_REFUSED, {"code": problem.code, "requestId": request_id}
         body: dict[str, Any] = {
             "jsonrpc": "2.0",
-            "id": None,
+            **({} if rpc_id is None else {"id": rpc_id}),
             "error": {"code": code, "message": problem.message, "data": data},
         }
     elif f"{path}/".startswith(ENVELOPED):

@@ -16,7 +16,7 @@ import pytest
 
 from recite.store.table import key_of
 from recite_local.openapi import merged_document
-from tests.mcp.calls import request, result_of
+from tests.mcp.calls import Agent, items, request, result_of
 from tests.pages import served_page
 from tests.services.calls import INJECTION, Peer, W, user
 from tests.services.notes import calls as mem
@@ -248,6 +248,12 @@ CLOSED_TOOLS = {
     "get_core": {},
     "set_core": {"key": "home", "value": "Lima"},
 }
+AGENT_TOOLS = {
+    "search": {"query": QUESTION},
+    "profile": {},
+    "remember": {"content": "I keep bees."},
+    "forget": {"id": "c0000000000"},
+}
 
 
 def send(client, operation, asked):
@@ -344,6 +350,8 @@ def test_the_walk_knows_every_operation_and_tool(deployment):
     assert sorted(known) == sorted(operations)
     tools = ok(deployment.client("alice-key").post("/mcp", json=request("tools/list")))["result"]["tools"]
     assert sorted([*OPEN_TOOLS, *CLOSED_TOOLS]) == sorted(tool["name"] for tool in tools)
+    tools = ok(deployment.client("alice-key").post("/mcp/agent", json=request("tools/list")))["result"]["tools"]
+    assert sorted(AGENT_TOOLS) == sorted(tool["name"] for tool in tools)
 
 
 def test_no_operation_reaches_another_peer_and_each_reaches_the_keys_own(shop):
@@ -382,6 +390,31 @@ def test_no_tool_reaches_another_peer_and_each_reaches_the_keys_own(shop):
         shop.assert_tells_nothing(text)
     for tool, call in OPEN_TOOLS.items():
         shop.assert_confined(tool, call, lambda asked, tool=tool: use(tool, asked))
+    shop.assert_unchanged()
+
+
+def test_no_agent_tool_reaches_another_peer_a_note_or_core_memory(shop):
+    bound, owner = Agent(shop.key), Agent(shop.owner, shop.other.peer)
+    for tool, asked in AGENT_TOOLS.items():
+        refused = Agent(shop.key, shop.other.peer).refusal(tool, **asked)
+        assert refused == Agent(shop.key, shop.missing.peer).refusal(tool, **asked) and "bound" in refused
+        shop.assert_tells_nothing(refused + bound.refusal(tool, **asked, peer_id=shop.other.peer))
+
+    assert shop.own.marker in bound.search(QUESTION) and shop.own.marker in bound.search("my contract")
+    assert "nine" in Agent(shop.key, "ann").search("We open at")
+    for query in (QUESTION, "my contract", NOTED, shop.other.marker):
+        shop.assert_tells_nothing(bound.search(query))
+    assert NOTED in owner.call("profile")
+    shop.assert_tells_nothing(bound.call("profile"))
+
+    claim = next(name for name in items(owner.search(QUESTION)) if name.startswith("c"))
+    note = next(name for name in items(owner.search(NOTED)) if name.startswith("n"))
+    unknown = bound.refusal("forget", **AGENT_TOOLS["forget"])
+    for name in (claim, shop.other.claim, note):
+        assert bound.refusal("forget", id=name) == unknown
+    for name in (claim, shop.other.claim):
+        assert bound.refusal("remember", content="I live in Quito.", replaces=[name]) == unknown
+    bound.call("forget", id=bound.remember("I live in Quito.", replaces=[shop.own.claim]))
     shop.assert_unchanged()
 
 

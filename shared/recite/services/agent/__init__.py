@@ -1,0 +1,1 @@
+"""One peer's memory as a model manages it: plain text in, plain text out."""
