@@ -82,7 +82,8 @@ def test_dollars_follow_each_price_and_its_unit():
     assert dollars({"write_units": 2e6, "kms_requests": 2e4, "alarm_months": 3}) == pytest.approx(1.25 + 0.06 + 0.30)
 
 
-def test_a_message_is_billed_with_its_derivation():
+def test_a_message_is_billed_with_its_derivation(monkeypatch):
+    monkeypatch.delenv("POWERTOOLS_METRICS_DISABLED", raising=False)
     with stack_over(None) as stack:
         stack.send(calls.write_message("I work at Acme."))
     assert [stack.meter.billed[name] for name in ("gateway_requests", "queue_requests", "invocations")] == [1, 3, 2]
