@@ -1,6 +1,8 @@
 """The client of Recite, long-term memory for AI agents. Start with `Recite.record` and `Recite.context`."""
 
-from recite_client.client import AsyncRecite, Recite
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from recite_client.errors import (
     Conflict,
     Forbidden,
@@ -18,8 +20,26 @@ from recite_client.errors import (
     Unauthorized,
     Unreachable,
 )
-from recite_client.replies.context import MemoryContext
-from recite_client.replies.messages import Receipt
+
+# Loaded on first use, so that `connection`, `errors` and `prompt` can be imported without httpx and pydantic.
+_HOMES = {
+    "AsyncRecite": "client",
+    "Recite": "client",
+    "MemoryContext": "replies.context",
+    "Receipt": "replies.messages",
+}
+
+if TYPE_CHECKING:
+    from recite_client.client import AsyncRecite, Recite
+    from recite_client.replies.context import MemoryContext
+    from recite_client.replies.messages import Receipt
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
 
 __all__ = [
     "AsyncRecite",

@@ -20,7 +20,6 @@ class Resource(Generic[D]):
 
 class operation(Generic[P, T]):
     def __init__(self, plan: Callable[Concatenate[Any, P], Plan[T]]) -> None:
-        self.plan = plan
         self.__doc__ = plan.__doc__
         self._method = functools.wraps(plan)(lambda self, *args, **named: self._driver.run(plan(self, *args, **named)))
 

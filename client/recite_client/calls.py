@@ -6,7 +6,7 @@ how one definition serves `Recite` and `AsyncRecite`.
 
 import unicodedata
 import uuid
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeAlias, TypeVar
 from urllib.parse import quote
@@ -21,9 +21,10 @@ T = TypeVar("T")
 class Call:
     method: str
     path: str
-    read: Callable[[Any], Any]
-    """Makes the result from the reply's JSON, or raises ValueError."""
+    reply: Any
+    """The type of the reply."""
     body: Any = None
+    """Sent as JSON. Bytes are JSON already."""
     params: Mapping[str, Any] = field(default_factory=dict)
     headers: Mapping[str, Any] = field(default_factory=dict)
     repeatable: bool = False
@@ -57,9 +58,14 @@ Plan: TypeAlias = Generator[Call | FormPost | Pause, Any, T]
 Listing: TypeAlias = Generator[Call | Found[T], Any, None]
 
 
-def send(method: str, path: str, read: Callable[[Any], T], **options: Any) -> Generator[Call, Any, T]:
-    result: T = yield Call(method, path, read, **{"repeatable": method == "GET", **options})
+def send(method: str, path: str, reply: type[T], **options: Any) -> Generator[Call, Any, T]:
+    result: T = yield Call(method, path, reply, **{"repeatable": method == "GET", **options})
     return result
+
+
+def fetch(path: str, reply: type[T], **body: Any) -> Generator[Call, Any, T]:
+    """A POST that is safe to repeat, as those are that only read."""
+    return send("POST", path, reply, body=given(**body), repeatable=True)
 
 
 def given(**fields: Any) -> dict[str, Any]:

@@ -1,11 +1,13 @@
-"""The server's URL and a key, given or from the environment, as people paste them."""
+"""The server's URL and a key, given or from the environment, as people paste them.
+
+It imports no HTTP library, because `recite hook` has no time to load one.
+"""
 
 import ipaddress
 import os
 import re
 from dataclasses import dataclass, field
-
-import httpx
+from urllib.parse import quote, urlsplit, urlunsplit
 
 from recite_client.errors import Misconfigured
 
@@ -39,39 +41,39 @@ def read_key(variable: str = "RECITE_API_KEY", given: str | None = None) -> str:
     return key
 
 
-def read_url(key: str, given: str | None = None) -> httpx.URL:
+def read_url(key: str, given: str | None = None) -> str:
     """No message quotes the value, which may be a secret in the wrong place."""
     text, name = (os.environ.get("RECITE_URL", ""), "RECITE_URL") if given is None else (given, "url")
     text = _pasted(text) or DEFAULT_URL
     if text == key or (len(key) >= SHORTEST_RANDOM_KEY and key in text):
         raise Misconfigured(f"{name} holds your key. It takes only the server's address.")
     try:
-        url = httpx.URL(text if "://" in text else f"https://{text}")
-        host = url.host
-    except (httpx.InvalidURL, UnicodeError):
+        url = urlsplit(text if "://" in text else f"https://{text}")
+        host, port = (url.hostname or "").encode("idna").decode(), url.port
+        path = quote(re.sub(r"(/console|/mcp|/mcp/agent)?/*$", "", url.path), safe="/%:@!$&'()*+,;=")
+    except ValueError:
         malformed = f"{name} is not a URL: its host or port is malformed. Write it like {DEFAULT_URL}."
         raise Misconfigured(malformed) from None
     if url.scheme not in ("http", "https") or not re.fullmatch(r"[\w:-]{1,63}(\.[\w-]{1,63})*\.?", host):
         raise Misconfigured(f"{name} needs http:// or https:// and a host name, like {DEFAULT_URL}.")
-    if (url.port or 0) > 65535:
-        raise Misconfigured(f"{name} has a port over 65535.")
-    if url.userinfo or url.query:
+    if "@" in url.netloc or url.query:
         raise Misconfigured(f"{name} must hold no user name, password or query. It takes only the server's address.")
-    if "://" not in text and is_loopback(url):
-        url = url.copy_with(scheme="http")
-    return url.copy_with(path=re.sub(r"(/console|/mcp|/mcp/agent)?/*$", "", url.path), fragment=None)
+    scheme = "http" if "://" not in text and is_loopback(host) else url.scheme
+    address = (f"[{host}]" if ":" in host else host) + ("" if port is None else f":{port}")
+    return urlunsplit((scheme, address, path, "", ""))
 
 
-def is_loopback(url: httpx.URL) -> bool:
+def is_loopback(host: str) -> bool:
     try:
-        return ipaddress.ip_address(url.host).is_loopback
+        return ipaddress.ip_address(host).is_loopback
     except ValueError:
-        return url.host == "localhost"
+        return host == "localhost"
 
 
-def may_use_proxy(url: httpx.URL) -> bool:
+def may_use_proxy(url: str) -> bool:
     """A proxy cannot reach this machine's loopback, and would see the key."""
-    return url.scheme == "https" or not is_loopback(url)
+    parts = urlsplit(url)
+    return parts.scheme == "https" or not is_loopback(parts.hostname or "")
 
 
 def without_key(text: str, key: str) -> str:

@@ -16,7 +16,7 @@ AnyPlan = Generator[Any, Any, Any]
 class Driver:
     def __init__(self, exchange: Exchange) -> None:
         self.exchange = exchange
-        self._trust_env = may_use_proxy(httpx.URL(exchange.connection.url))
+        self._trust_env = may_use_proxy(exchange.connection.url)
 
     def run(self, plan: AnyPlan) -> Any:
         raise NotImplementedError

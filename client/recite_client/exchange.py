@@ -29,16 +29,21 @@ class Exchange:
     timeout: float
     retries: int
     retry_faults: bool
+    strict: bool
 
     def steps(self, plan: Generator[Any, Any, Any]) -> Generator[Step, Outcome, Any]:
         """What the plan needs done, with each call as the requests and pauses that it takes."""
-        result = None
-        while True:
-            try:
-                step = plan.send(result)
-            except StopIteration as end:
-                return end.value
-            result = (yield from self._attempts(step)) if isinstance(step, Call | FormPost) else (yield step)
+        try:
+            step = next(plan)
+            while True:
+                try:
+                    result = (yield from self._attempts(step)) if isinstance(step, Call | FormPost) else (yield step)
+                except ReciteError as error:
+                    step = plan.throw(error)
+                else:
+                    step = plan.send(result)
+        except StopIteration as end:
+            return end.value
 
     def _attempts(self, call: Call | FormPost) -> Generator[Step, Outcome, Any]:
         # Built once, so that every attempt has the same bytes and the same idempotency key.
@@ -49,11 +54,11 @@ class Exchange:
             assert outcome is not None
             error: ReciteError
             if isinstance(outcome, httpx.RequestError):
-                error, asked = wire.unreachable(self.connection, call, outcome), None
+                error, asked = wire.unreachable(self.connection, outcome, call), None
                 again = self.retry_faults and (repeatable or isinstance(outcome, NEVER_SENT))
             else:
                 try:
-                    return wire.read(self.connection, call, outcome)
+                    return wire.read(self.connection, call, outcome, self.strict)
                 except Refused as refusal:
                     error, asked = refusal, refusal.retry_after
                 # A 429 comes before any work, so even a write is safe to send again.

@@ -17,15 +17,9 @@ def as_messages(given: object) -> list[Any]:
         return [{"role": "user", "content": given}]
     if isinstance(given, Iterable) and not isinstance(given, Mapping | BaseModel | bytes):
         return [message for each in given for message in as_messages(each)]
-    match _plain(given):
-        case {"choices": [{"message": message}, *_]} | {"output": {"message": message}, "stopReason": _}:
-            return [_without_media(message)]
-        case {"object": "response", "output": [*items]}:
-            return [_without_media(item) for item in items]
-        case dict(message):
-            return [_without_media(message)]
-        case _:
-            raise InvalidArgument(f"A message must be text, a dict or an SDK's object, not {type(given).__name__}.")
+    if not isinstance(given, Mapping | BaseModel):
+        raise InvalidArgument(f"A message must be text, a dict or an SDK's object, not {type(given).__name__}.")
+    return [_without_media(_plain(given))]
 
 
 def _plain(value: Any) -> Any:

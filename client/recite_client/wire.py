@@ -2,11 +2,14 @@
 
 import json
 import re
+from collections.abc import Mapping
 from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import Any
 
 import httpx
+from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from recite_client import errors
@@ -23,7 +26,6 @@ REFUSALS: dict[int, type[errors.Refused]] = {
     409: errors.Conflict,
     412: errors.Stale,
     413: errors.TooLarge,
-    429: errors.RateLimited,
 }
 
 
@@ -59,17 +61,23 @@ def _limit(seconds: float, held: float = 0) -> dict[str, Any]:
 
 def _json(value: Any) -> bytes:
     """Half of a surrogate pair goes as its escape, which the server reads as U+FFFD."""
-    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=to_jsonable_python)
+    if isinstance(value, bytes):
+        return value
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_jsonable)
     return text.encode(errors="backslashreplace")
 
 
+def _jsonable(value: Any) -> Any:
+    return dict(value) if isinstance(value, Mapping) else to_jsonable_python(value)
+
+
 def _parameter(value: Any) -> Any:
-    if isinstance(value, dict):
+    if isinstance(value, Mapping):
         return _json(value).decode()
     return value.isoformat() if isinstance(value, date) else value
 
 
-def read(connection: Connection, call: Call | FormPost, response: httpx.Response) -> Any:
+def read(connection: Connection, call: Call | FormPost, response: httpx.Response, strict: bool) -> Any:
     if isinstance(call, FormPost):
         if response.is_success:
             return None
@@ -79,13 +87,22 @@ def read(connection: Connection, call: Call | FormPost, response: httpx.Response
         target = connection.quoted(response.headers["location"].partition("?")[0])
         moved = f"{connection.url} redirects to {target}, which Recite never does. Check RECITE_URL."
         raise errors.NotRecite(response.status_code, moved)
-    strange = f"{connection.url} did not answer as Recite does. Check RECITE_URL."
     try:
         body = response.json()
         if response.is_success:
-            return call.read(body)
+            return _reader(call.reply).validate_python(body, context={"strict": strict})
     except ValueError:
         body = None
+    # Raised outside the handler, since pydantic's error quotes the reply, which may hold a secret.
+    raise _explained(connection, response, body)
+
+
+@cache
+def _reader(reply: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(reply)
+
+
+def _explained(connection: Connection, response: httpx.Response, body: Any) -> errors.Refused:
     match body:
         case {"error": {"message": str(message)} as problem}:
             pass
@@ -93,21 +110,25 @@ def read(connection: Connection, call: Call | FormPost, response: httpx.Response
         case {"error": str(message)} | {"message": str(message)}:
             problem = {}
         case _:
-            raise _refusal(response, strange, errors.NotRecite, own=False)
-    refusal = _refusal(response, connection.quoted(message), errors.Refused)
+            return _refusal(response, not_recite(connection.url), errors.NotRecite)
+    refusal = _refusal(response, connection.quoted(message), REFUSALS.get(response.status_code, errors.Refused))
     refusal.code, refusal.request_id = problem.get("code"), body.get("requestId")
     refusal.issues = _issues(connection, problem.get("issues"))
     refusal.record = _record_at_fault(response, next(iter(refusal.issues), ""))
     if refusal.reason == "no_route":
         advice = "Check that RECITE_URL is the server's root, without /v1 or /mem."
         refusal.message = f"{connection.url} has no such route. {advice}"
-    raise refusal
+    return refusal
 
 
-def _refusal(response: httpx.Response, message: str, other: type[errors.Refused], own: bool = True) -> errors.Refused:
-    """A proxy's 429 or 502 means what Recite's would. Its 404 does not."""
+def not_recite(url: str) -> str:
+    return f"{url} did not answer as Recite does. Check RECITE_URL."
+
+
+def _refusal(response: httpx.Response, message: str, usual: type[errors.Refused]) -> errors.Refused:
+    """A 429 or a 502 means the same whoever sent it."""
     status = response.status_code
-    kind = errors.ServerError if status >= 500 else REFUSALS.get(status, other) if own or status == 429 else other
+    kind = errors.ServerError if status >= 500 else errors.RateLimited if status == 429 else usual
     refusal = kind(status, message)
     refusal.reason, refusal.retry_after = response.headers.get("Recite-Reason"), _retry_after(response)
     return refusal
@@ -135,7 +156,9 @@ def _retry_after(response: httpx.Response) -> float | None:
         return None
 
 
-def unreachable(connection: Connection, call: Call | FormPost, error: httpx.RequestError) -> errors.Unreachable:
+def unreachable(
+    connection: Connection, error: httpx.RequestError, call: Call | FormPost | None = None
+) -> errors.Unreachable:
     cause = connection.quoted(str(error)).rstrip(".") or type(error).__name__
     if isinstance(call, FormPost):
         return errors.Unreachable(f"The upload did not reach {httpx.URL(call.url).host}: {cause}")

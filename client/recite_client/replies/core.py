@@ -1,4 +1,4 @@
-"""Core memory. Times are in seconds since 1970."""
+"""Core memory. Times are in Unix milliseconds."""
 
 from recite_client.replies.base import Reply
 

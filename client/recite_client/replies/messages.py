@@ -67,6 +67,8 @@ class Receipt(Reply):
     eligibility: str
     message_ids: list[str | None]
     """One for each message sent, or None where it had nothing to store."""
+    repeated: list[int] | None = None
+    """The places of the messages whose `id` was stored before."""
     warnings: list[str]
     event: Event | None = None
     """With `wait`: the event once it is final, or as it was after 20 seconds."""

@@ -1,4 +1,4 @@
-"""Notes, their links and their recall. Times are in seconds since 1970."""
+"""Notes, their links and their recall. Times are in Unix milliseconds."""
 
 from typing import Any
 

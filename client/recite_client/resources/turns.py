@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from recite_client.binding import D, Resource, operation
-from recite_client.calls import WORKSPACE, Plan, given, key_or_new, segment, send
-from recite_client.replies.base import When
+from recite_client.calls import WORKSPACE, Plan, fetch, given, key_or_new, segment, send
+from recite_client.replies.base import Preset, When
 from recite_client.replies.context import MemoryContext, Profile
 from recite_client.replies.messages import Receipt
 from recite_client.shapes import as_messages
 
-Preset = Literal["accuracy", "efficient"]
 MAX_QUERY_CHARACTERS = 2000
 HELD_SECONDS = 20
 
@@ -50,7 +49,7 @@ class Turns(Resource[D]):
             idempotency_key=key_or_new(idempotency_key),
         )
         path = f"{WORKSPACE}/sessions/{segment(peer if session is None else session)}/messages"
-        return send("POST", path, Receipt.model_validate, body=body, repeatable=True, held=HELD_SECONDS * wait)
+        return send("POST", path, Receipt, body=body, repeatable=True, held=HELD_SECONDS * wait)
 
     @operation
     def context(
@@ -82,9 +81,8 @@ class Turns(Resource[D]):
         )
         path = f"{WORKSPACE}/peers/{segment(peer)}"
         if not query or query.isspace():
-            return send("GET", f"{path}/context", MemoryContext.model_validate, params=options)
-        body = {"query": _ends(query.strip()), **options}
-        return send("POST", f"{path}/ask", MemoryContext.model_validate, body=body, repeatable=True)
+            return send("GET", f"{path}/context", MemoryContext, params=options)
+        return fetch(f"{path}/ask", MemoryContext, query=_ends(query.strip()), **options)
 
     @operation
     def ask(
@@ -103,7 +101,9 @@ class Turns(Resource[D]):
         source_metadata: Mapping[str, Any] | None = None,
     ) -> Plan[MemoryContext]:
         """The evidence that answers exactly this question, from every session or only from `session`."""
-        body = given(
+        return fetch(
+            f"{WORKSPACE}/peers/{segment(peer)}/ask",
+            MemoryContext,
             query=query,
             session_id=session,
             exclude_session=exclude_session,
@@ -115,14 +115,12 @@ class Turns(Resource[D]):
             sources=sources,
             source_metadata=source_metadata,
         )
-        path = f"{WORKSPACE}/peers/{segment(peer)}/ask"
-        return send("POST", path, MemoryContext.model_validate, body=body, repeatable=True)
 
     @operation
     def profile(self, peer: str, *, max_tokens: int | None = None) -> Plan[Profile]:
         """What an assistant should always know about the peer."""
         path = f"{WORKSPACE}/peers/{segment(peer)}/profile"
-        return send("GET", path, Profile.model_validate, params={"max_tokens": max_tokens})
+        return send("GET", path, Profile, params={"max_tokens": max_tokens})
 
 
 def _ends(query: str) -> str:
