@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-UNFINISHED = ("queued", "running")
+from recite_client.polling import UNFINISHED
 
 
 def until_final(

@@ -51,3 +51,20 @@ def test_a_retention_is_set_listed_and_lifted(recite, account):
     assert [account, "90", "days"] in [row.split() for row in recite("accounts").stdout.splitlines()]
     recite("accounts", "retain", account, "forever")
     assert {"account": account, "retention_days": None} in recite.json("accounts")["items"]
+
+
+def test_the_default_peer_is_the_one_that_the_key_is_bound_to(recite, account, tmp_path):
+    key = recite("keys", "issue", "app", "--account", account, "--peer", "ana").stdout.strip()
+    assert "Recorded for me" in recite("say", "I live in Lima.").stdout
+    recite.env["RECITE_API_KEY"] = key
+    assert "Recorded for ana" in recite("say", "I live in Porto.").stdout
+    for command in (["ask", "Where do I live?"], ["profile"], ["claims"]):
+        shown = recite(*command).stdout
+        assert "Porto" in shown and "Lima" not in shown
+    assert "the peer ana alone" in recite("ingest", "-", "--private", input=TEXT).stdout
+    (tmp_path / "a.md").write_text("Ana's notes.")
+    recite("ingest", tmp_path, "--private")
+    assert [each["peerId"] for each in recite.json("sources")["sources"]] == ["ana", "ana"]
+    assert "404" in recite.error("profile", "--peer", "me")
+    assert "404" in recite.error("profile", RECITE_PEER="me")
+    assert "404" in recite.error("claims", "me")

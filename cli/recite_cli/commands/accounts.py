@@ -22,10 +22,10 @@ def accounts() -> None:
 def list_(as_json: bool) -> None:
     """List all accounts by name."""
     from recite_cli.api import Api
-    from recite_cli.calls import list_accounts
     from recite_cli.display import screen
 
-    items = list_accounts(Api.from_env(ADMIN_KEY))
+    api = Api.from_env(ADMIN_KEY)
+    items = api.fetch(api.client.accounts.list)
     if as_json:
         print_json({"items": items})
     elif items:
@@ -54,9 +54,9 @@ def retain(account: str, days: int | None, as_json: bool) -> None:
     that have been silent as long. An erasure cannot be undone.
     """
     from recite_cli.api import Api
-    from recite_cli.calls import set_retention
 
-    reply = set_retention(Api.from_env(ADMIN_KEY), account, days)
+    api = Api.from_env(ADMIN_KEY)
+    reply = api.fetch(api.client.accounts.retain, account, days)
     if as_json:
         print_json(reply)
     else:

@@ -1,9 +1,12 @@
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from recite_cli.commands.options import ListsByDefault, json_option, peer_option, print_json, read_text, text_argument
+
+if TYPE_CHECKING:
+    from recite_client import Recite
 
 STATES = ("current", "disputed", "superseded", "withdrawn")
 LARGEST_PAGE = 200
@@ -41,16 +44,18 @@ def list_(
     named_peer: str | None, peer: str, session: str | None, states: Sequence[str], page: int, limit: int, as_json: bool
 ) -> None:
     """List a peer's claims, latest first."""
-    from recite_cli.api import WORKSPACE, Api
-    from recite_cli.calls import given
+    from recite_cli.api import Api
+    from recite_cli.calls import for_peer
     from recite_cli.display import screen
     from recite_cli.display.claims import show_claims
     from recite_cli.display.text import counted
 
-    peer = peer if named_peer is None else named_peer
-    state = STATES if "all" in states else states or None
-    body = given(peer_id=peer, session_id=session, state=state, page=page, page_size=limit)
-    reply = Api.from_env().call("POST", f"{WORKSPACE}/claims/list", expect="items", json=body)
+    api, state = Api.from_env(), STATES if "all" in states else states or None
+
+    def read(whose: str) -> Any:
+        return api.fetch(api.client.claims.page, whose, page, size=limit, state=state, session=session)
+
+    peer, reply = for_peer(api, peer, read) if named_peer is None else (named_peer, read(named_peer))
     total = reply["total"]
     if as_json:
         print_json(reply)
@@ -70,11 +75,11 @@ def list_(
 def show(claim_id: str, as_json: bool) -> None:
     """Show a claim with its citations and history."""
     from recite_cli.api import Api
-    from recite_cli.calls import claim_path, read_claim
+    from recite_cli.calls import read_claim
     from recite_cli.display.claims import show_claim
 
     api = Api.from_env()
-    claim, history = read_claim(api, claim_id), api.call("GET", f"{claim_path(claim_id)}/history")
+    claim, history = read_claim(api, claim_id), api.fetch(api.client.claims.history, claim_id.strip())
     if as_json:
         print_json(claim | {"history": history})
     else:
@@ -92,7 +97,14 @@ def correct(
     claim_id: str, words: Sequence[str], reason: str | None, revision: str | None, valid_at: str | None, as_json: bool
 ) -> None:
     """Give a claim new words. TEXT is - for standard input."""
-    reply = _change("PUT", claim_id, revision, content=read_text(words), reason=reason, valid_at=valid_at)
+    reply = _change(
+        lambda client: client.claims.correct,
+        claim_id,
+        revision,
+        content=read_text(words),
+        reason=reason,
+        valid_at=valid_at,
+    )
     approve_it = f"Corrected. Answers warn of it until you run: recite claims approve {reply['id']}"
     _report(reply, as_json, approve_it if reply["state"] == "current" else reply["message"])
 
@@ -103,7 +115,7 @@ def correct(
 @json_option
 def approve(claim_id: str, revision: str | None, as_json: bool) -> None:
     """Accept a correction, or this side of a dispute."""
-    reply = _change("POST", claim_id, revision, step="/approve")
+    reply = _change(lambda client: client.claims.approve, claim_id, revision)
     _report(reply, as_json, f"Approved {reply['id']}: {reply['content']}")
 
 
@@ -114,18 +126,20 @@ def approve(claim_id: str, revision: str | None, as_json: bool) -> None:
 @json_option
 def withdraw(claim_id: str, reason: str | None, revision: str | None, as_json: bool) -> None:
     """Stop serving a claim, for good. Its history stays."""
-    reply = _change("DELETE", claim_id, revision, reason=reason)
+    reply = _change(lambda client: client.claims.withdraw, claim_id, revision, reason=reason)
     _report(reply, as_json, f"Withdrew {reply['id']}.")
 
 
-def _change(method: str, claim_id: str, revision: str | None, step: str = "", **fields: str | None) -> Any:
+def _change(
+    method: Callable[["Recite"], Callable[..., Any]], claim_id: str, revision: str | None, **fields: str | None
+) -> Any:
     from recite_cli.api import Api
-    from recite_cli.calls import claim_path, given, read_claim
+    from recite_cli.calls import read_claim
 
     api = Api.from_env()
     if revision is None:
         revision = read_claim(api, claim_id)["head_revision"]
-    return api.call(method, claim_path(claim_id) + step, expect="id", json=given(head_revision=revision, **fields))
+    return api.fetch(method(api.client), claim_id.strip(), head_revision=revision, **fields)
 
 
 def _report(reply: Any, as_json: bool, sentence: str) -> None:

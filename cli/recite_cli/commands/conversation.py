@@ -67,7 +67,8 @@ def say(
 
     api = Api.from_env()
     message = {"role": role, "content": read_text(words)}
-    receipt = calls.record(api, peer, session, message, created_at=at, infer=not verbatim, source_ids=sources)
+    fields = {"created_at": at, "infer": not verbatim, "source_ids": sources}
+    peer, receipt = calls.for_peer(api, peer, lambda whose: calls.record(api, whose, session, message, **fields))
     event = calls.await_event(api, receipt, timeout)
     if as_json:
         print_json(event)
@@ -124,9 +125,10 @@ def ask(
     from recite_cli.api import Api
 
     api = Api.from_env()
-    question = {"query": read_text(words), "session_id": session, "top_k": limit, "as_of": as_of, "preset": preset}
+    question = {"query": read_text(words), "session": session, "top_k": limit, "as_of": as_of, "preset": preset}
     documents = {"sources": "shared" if shared or metadata else None, "source_metadata": metadata or None}
-    _show(calls.ask(api, peer, **question, **documents), as_json)
+    _, answer = calls.for_peer(api, peer, lambda whose: calls.ask(api, whose, **question, **documents))
+    _show(answer, as_json)
 
 
 @click.command()
@@ -138,10 +140,12 @@ def profile(peer: str, max_tokens: int, as_json: bool) -> None:
 
     Exits with 4 unless the status is ready.
     """
-    from recite_cli.api import WORKSPACE, Api, segment
+    from recite_cli.api import Api
+    from recite_cli.calls import for_peer
 
-    path = f"{WORKSPACE}/peers/{segment(peer)}/profile"
-    _show(Api.from_env().call("GET", path, expect="blocks", params={"max_tokens": max_tokens}), as_json)
+    api = Api.from_env()
+    _, answer = for_peer(api, peer, lambda whose: api.fetch(api.client.profile, whose, max_tokens=max_tokens))
+    _show(answer, as_json)
 
 
 def _show(answer: Any, as_json: bool) -> None:

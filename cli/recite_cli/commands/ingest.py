@@ -72,8 +72,9 @@ def _ingest_one(
     api, attaches = Api.from_env(), not (no_attach or private)
     if attaches or private:
         segment(peer)
-    fields = {"documentId": document_id, "peerId": peer if private else None, "metadata": metadata or None}
-    reply = _submit(api, source, name, datedAt=at, **fields)
+    peer = calls.own_peer(api, peer) if private else peer
+    fields = {"document_id": document_id, "peer": peer if private else None, "metadata": metadata or None}
+    reply = _submit(api, source, name, dated_at=at, **fields)
     with calls.already(f"The document was accepted as job {reply['job']['id']}, but its outcome is unknown."):
         job = api.wait_for_job(reply["job"]["id"], timeout)
     if as_json:
@@ -87,6 +88,7 @@ def _ingest_one(
         screen.warn(job["result"]["warnings"])
     if attaches:
         with calls.already(f"The source is ingested, but attaching it to {peer} did not finish."):
+            peer = calls.own_peer(api, peer)
             receipt = calls.record(api, peer, ATTACHING_SESSION, ATTACHING_MESSAGE, source_ids=[job["sourceId"]])
             event = api.wait_for_event(receipt["event_id"], timeout)
             calls.require_success(api, f"Event {event['event_id']}", event["status"], event["error"])
@@ -95,13 +97,12 @@ def _ingest_one(
 
 
 def _submit(api: "Api", source: str, name: str | None, **fields: Any) -> Any:
-    from recite_cli import calls
     from recite_cli.files import Unsendable, read_document
 
     if "://" in source:
         if name:
             raise click.UsageError("--name goes with a file. A URL is cited as it is.")
-        return calls.ingest_url(api, source, **fields)
+        return api.fetch(api.client.sources.add_url, source, **fields)
     label = "Standard input" if source == "-" else printable(source)
     try:
         data = read_document(source)
@@ -110,7 +111,7 @@ def _submit(api: "Api", source: str, name: str | None, **fields: Any) -> Any:
             raise click.UsageError(f"There is no file {label}. A URL starts with https:// or http://.") from None
         raise click.UsageError(f"{label} {cause}.") from None
     filename = name or ("stdin.txt" if source == "-" else click.format_filename(source, shorten=True))
-    return calls.ingest_file(api, filename, data, **fields)
+    return api.fetch(api.client.sources.add_file, filename, data, **fields)
 
 
 def _ingest_folder(
@@ -138,7 +139,7 @@ def _ingest_folder(
     if not private and click.get_current_context().get_parameter_source("peer") is ParameterSource.COMMANDLINE:
         raise click.UsageError("A folder is shared with every peer. Add --private to keep it for this one.")
     api, root = Api.from_env(), Path(source).resolve()
-    choices = Choices(folder, peer if private else None, metadata, at, prune, force, timeout)
+    choices = Choices(folder, calls.own_peer(api, peer) if private else None, metadata, at, prune, force, timeout)
     sync = Sync(api, root, list_folder(root, exclude, use_git=not no_ignore), choices)
     report = sync.report
     try:

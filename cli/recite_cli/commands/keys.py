@@ -8,7 +8,6 @@ from recite_cli.commands.options import json_option, print_json
 from recite_cli.display.text import day, printable
 
 ADMIN_KEY = "RECITE_ADMIN_KEY"
-KEYS = "/admin/keys"
 SCOPES = sorted(ALL_SCOPES)
 
 id_argument = click.argument("key_id", metavar="ID")
@@ -41,10 +40,12 @@ def issue(
 ) -> None:
     """Issue a key for AGENT, and print its secret once."""
     from recite_cli.api import Api
-    from recite_cli.calls import given
 
-    body = given(account=account, agent=agent, peer_id=peer, scopes=scopes or SCOPES, name=name, expires_at=expires)
-    (print_json if as_json else _show_issued)(Api.from_env(ADMIN_KEY).call("POST", KEYS, expect="secret", json=body))
+    api = Api.from_env(ADMIN_KEY)
+    key = api.fetch(
+        api.client.keys.issue, account, agent, scopes=scopes or SCOPES, peer=peer, name=name, expires_at=expires
+    )
+    (print_json if as_json else _show_issued)(key)
 
 
 @keys.command("list")
@@ -53,17 +54,12 @@ def issue(
 def list_(account: str | None, as_json: bool) -> None:
     """List all issued keys, oldest first."""
     from recite_cli.api import Api
-    from recite_cli.calls import given
     from recite_cli.display import screen
 
-    api, items, cursor = Api.from_env(ADMIN_KEY), [], None
-    while True:
-        page = api.call("GET", KEYS, expect="items", params=given(account=account, cursor=cursor))
-        items += page["items"]
-        if not (cursor := page["next_cursor"]):
-            break
+    api = Api.from_env(ADMIN_KEY)
+    items = api.fetch(api.client.keys.list, account=account)
     if as_json:
-        print_json(page | {"items": items})
+        print_json({"items": items, "next_cursor": None})
     elif items:
         names = ["Id", "Account", "Agent", "Scopes", "Expires", "Name"]
         rows = [
@@ -82,9 +78,10 @@ def list_(account: str | None, as_json: bool) -> None:
 @json_option
 def rotate(key_id: str, as_json: bool) -> None:
     """Give a key a new secret. The old one stops working."""
-    from recite_cli.api import Api, segment
+    from recite_cli.api import Api
 
-    key = Api.from_env(ADMIN_KEY).call("POST", f"{KEYS}/{segment(key_id)}/rotate", expect="secret")
+    api = Api.from_env(ADMIN_KEY)
+    key = api.fetch(api.client.keys.rotate, key_id)
     (print_json if as_json else _show_issued)(key)
 
 
@@ -93,9 +90,10 @@ def rotate(key_id: str, as_json: bool) -> None:
 @json_option
 def revoke(key_id: str, as_json: bool) -> None:
     """Delete a key. Its account's memory stays."""
-    from recite_cli.api import Api, segment
+    from recite_cli.api import Api
 
-    reply = Api.from_env(ADMIN_KEY).call("DELETE", f"{KEYS}/{segment(key_id)}", expect="revoked")
+    api = Api.from_env(ADMIN_KEY)
+    reply = api.fetch(api.client.keys.revoke, key_id)
     if as_json:
         print_json(reply)
     else:

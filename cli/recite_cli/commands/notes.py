@@ -55,11 +55,12 @@ def note(
     if create_pool and pool is None:
         raise click.UsageError("--create-pool goes with --pool.")
     api = Api.from_env()
-    path = "/mem/notes" if pool is None else f"/mem/pools/{segment(pool)}/notes"
-    body = calls.given(content=read_text(words), importance=importance, type=kind, links=links)
-    if pool and create_pool:
+    fields = calls.given(content=read_text(words), importance=importance, type=kind, links=links)
+    if pool is not None and create_pool:
+        segment(pool)
         calls.ensure_pool(api, pool)
-    reply = api.call("POST", path, expect="id", json=body)
+    client = api.client
+    reply = api.fetch(client.notes.add, **fields) if pool is None else api.fetch(client.pools.add_note, pool, **fields)
     if as_json:
         print_json(reply)
         return
@@ -89,15 +90,15 @@ def recall(
     as_json: bool,
 ) -> None:
     """Find notes by keyword and meaning. TEXT is - for standard input."""
-    from recite_cli.api import Api, segment
+    from recite_cli.api import Api
     from recite_cli.calls import given
     from recite_cli.display import screen
     from recite_cli.display.notes import show_recall
 
     api = Api.from_env()
-    query = given(q=read_text(words), limit=limit, type=kind, preset=preset, pool=list(pools) or None)
-    names = {api.call("GET", f"/mem/pools/{segment(name)}", expect="id")["id"]: name for name in pools}
-    reply = api.call("GET", "/mem/recall", expect="results", params=query | {"explain": True, "touch": not no_touch})
+    options = given(query=read_text(words), limit=limit, type=kind, preset=preset, pools=list(pools) or None)
+    names = {api.fetch(api.client.pools.get, name)["id"]: name for name in pools}
+    reply = api.fetch(api.client.notes.recall, explain=True, touch=not no_touch, **options)
     if as_json:
         print_json(reply)
         return

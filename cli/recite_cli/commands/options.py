@@ -14,7 +14,13 @@ MAX_INPUT_BYTES = 1024 * 1024
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the API's reply as JSON.")
 peer_option = click.option(
-    "-p", "--peer", default="me", envvar="RECITE_PEER", show_default=True, show_envvar=True, help="Whose memory it is."
+    "-p",
+    "--peer",
+    default="me",
+    envvar="RECITE_PEER",
+    show_default=True,
+    show_envvar=True,
+    help="Whose memory it is. With a key that is bound to a peer, that peer is the default.",
 )
 timeout_option = click.option(
     "--timeout", metavar="SECONDS", default=300, show_default=True, type=click.IntRange(0), help="How long to wait."

@@ -20,10 +20,10 @@ def peers() -> None:
 def list_(prefix: str | None, page: int, limit: int, as_json: bool) -> None:
     """List peers by id."""
     from recite_cli.api import Api
-    from recite_cli.calls import list_peers
     from recite_cli.display import screen
 
-    reply = list_peers(Api.from_env(), prefix=prefix, page=page, page_size=limit)
+    api = Api.from_env()
+    reply = api.fetch(api.client.peers.page, page, size=limit, prefix=prefix)
     if as_json:
         print_json(reply)
     elif reply["items"]:
@@ -45,7 +45,7 @@ def erase(peer: str, timeout: int, as_json: bool) -> None:
     from recite_cli.display import screen
 
     api = Api.from_env()
-    event_id = calls.erase_peer(api, peer)["event_id"]
+    event_id = api.fetch(api.client.peers.erase, peer)["event_id"]
     with calls.already(f"The erasure was accepted as event {event_id}, but its outcome is unknown."):
         event = api.wait_for_event(event_id, timeout)
     if as_json:

@@ -9,10 +9,10 @@ def reindex() -> None:
 
     It acts on the server at RECITE_URL, for the account of RECITE_API_KEY. Memory stays in use meanwhile.
     """
-    from recite_cli.api import WORKSPACE, Api
+    from recite_cli.api import Api
 
     api = Api.from_env()
-    event_id = api.call("POST", f"{WORKSPACE}/reindex", expect="event_id")["event_id"]
+    event_id = api.fetch(api.client.reindex)["event_id"]
     click.echo(f"Reindexing as event {event_id}. It goes on if you stop waiting.", err=True)
     event = api.wait_for_event(event_id)
     if event["status"] != "succeeded":

@@ -18,13 +18,13 @@ def sources() -> None:
 def list_(peer: str | None, shared: bool, as_json: bool) -> None:
     """List all sources by name, but not those that were replaced."""
     from recite_cli.api import Api
-    from recite_cli.calls import list_sources
     from recite_cli.display import screen
     from recite_cli.display.sources import show_sources
 
     if shared and peer is not None:
         raise click.UsageError("Give --peer or --shared, not both. A peer's sources are private.")
-    found = list_sources(Api.from_env(), peer, shared=shared)
+    api = Api.from_env()
+    found = api.fetch(api.client.sources.list, peer=peer, shared=shared)
     if as_json:
         print_json({"sources": found})
     elif found:
@@ -44,7 +44,7 @@ def erase(source_id: str, timeout: int, as_json: bool) -> None:
     from recite_cli.display import screen
 
     api = Api.from_env()
-    reply = calls.erase_source(api, source_id)
+    reply = api.fetch(api.client.sources.erase, source_id.strip())
     with calls.already(f"The erasure was accepted as job {reply['job']['id']}, but its outcome is unknown."):
         job = api.wait_for_job(reply["job"]["id"], timeout)
     if as_json:

@@ -7,27 +7,26 @@ from recite_cli import calls
 from recite_cli.api import Api, Refused
 from recite_cli.demo import story
 
-CORE = f"/mem/core/{story.CORE_KEY}"
 WAIT_SECONDS = 120
 
 
 def load(api: Api) -> dict[str, Any]:
     """The API's replies, by what they show."""
-    ids = {
-        name: api.call("POST", "/mem/notes", expect="id", json=_body(note))["id"] for name, note in story.NOTES.items()
-    }
+    notes, core = api.client.notes, api.client.core
+    ids = {name: api.fetch(notes.add, **_body(note))["id"] for name, note in story.NOTES.items()}
     for source, relationship, target in story.LINKS:
-        api.call("POST", f"/mem/notes/{ids[source]}/link", json={"target": ids[target], "relationship": relationship})
+        api.fetch(notes.link, ids[source], relationship, ids[target])
     _set_goal(api)
     _fill_pool(api)
     events = {said: _say(api, said) for said in story.MESSAGES}
+    history = api.fetch(core.history, story.CORE_KEY)
     return {
-        "trace": api.call("GET", f"/mem/notes/{ids['burnt']}/trace", params={"depth": 1}),
+        "trace": api.fetch(notes.trace, ids["burnt"], depth=1),
         "recall": _recall(api, story.NOTES_QUERY),
-        "core": api.call("GET", CORE),
-        "core_history": api.call("GET", f"{CORE}/history"),
-        "pool": api.call("GET", f"/mem/pools/{story.POOL}"),
-        "pool_recall": _recall(api, story.POOL_QUERY, pools=story.POOL),
+        "core": api.fetch(core.get, story.CORE_KEY),
+        "core_history": {"key": story.CORE_KEY, "history": history, "count": len(history), "next_cursor": None},
+        "pool": api.fetch(api.client.pools.get, story.POOL),
+        "pool_recall": _recall(api, story.POOL_QUERY, story.POOL),
         "now": calls.ask(api, story.PEER, query=story.HOME, top_k=1),
         "earlier": calls.ask(api, story.PEER, query=story.HOME, top_k=1, as_of=story.BETWEEN),
         "dispute": calls.ask(api, story.PEER, query=story.BREAD),
@@ -44,7 +43,7 @@ def _set_goal(api: Api) -> None:
     """Each value is written only over the version before it, so a later edit stays."""
     for version, goal in enumerate(story.GOALS):
         try:
-            api.call("PUT", CORE, json={"value": goal}, headers={"If-Match": str(version)})
+            api.fetch(api.client.core.set, story.CORE_KEY, goal, if_match=version)
         except Refused as refusal:
             if refusal.status != HTTPStatus.PRECONDITION_FAILED:
                 raise
@@ -52,11 +51,11 @@ def _set_goal(api: Api) -> None:
 
 def _fill_pool(api: Api) -> None:
     calls.ensure_pool(api, story.POOL)
-    path = f"/mem/pools/{story.POOL}/notes"
-    present = {note["content"] for note in api.call("GET", path, params={"meta.demo": "true"})["notes"]}
+    pools = api.client.pools
+    present = {note["content"] for note in api.fetch(pools.notes, story.POOL, metadata=story.METADATA)}
     for note in story.POOL_NOTES:
         if note.content not in present:
-            api.call("POST", path, json=_body(note))
+            api.fetch(pools.add_note, story.POOL, **_body(note))
 
 
 def _say(api: Api, said: story.Said) -> Any:
@@ -69,7 +68,7 @@ def _say(api: Api, said: story.Said) -> Any:
     return event
 
 
-def _recall(api: Api, query: str, **options: str) -> Any:
+def _recall(api: Api, query: str, *pools: str) -> Any:
     # Untouched, so that looking does not change the next run's scores.
-    params = {"q": query, "explain": "true", "touch": "false", "limit": "3", "meta.demo": "true", **options}
-    return api.call("GET", "/mem/recall", params=params)
+    recall = api.client.notes.recall
+    return api.fetch(recall, query, explain=True, touch=False, limit=3, metadata=story.METADATA, pools=pools)

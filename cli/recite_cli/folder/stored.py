@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from recite_cli.folder.listing import Listing
-from recite_cli.polling import UNFINISHED
+from recite_client.polling import UNFINISHED
 
 FOLDER_KEY = "recite_folder"
 

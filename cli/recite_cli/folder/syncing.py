@@ -19,8 +19,8 @@ from recite_cli.files import Unsendable, read_document
 from recite_cli.folder.listing import Listing
 from recite_cli.folder.report import Outcome, Report
 from recite_cli.folder.stored import FOLDER_KEY, Stored, default_name, folder_of
-from recite_cli.polling import UNFINISHED
 from recite_cli.transfer.checking import explain
+from recite_client.polling import UNFINISHED
 
 # Enough to keep the worker busy between polls, and little to leave behind at Ctrl-C.
 MOST_IN_FLIGHT = 8
@@ -50,7 +50,9 @@ class Sync:
             default_name(root) if choices.name is None else choices.name, failed=dict(listing.problems)
         )
         self._fields = _shared_fields(choices, self.report.folder)
-        self._stored = Stored(calls.list_sources(api, choices.peer, shared=choices.peer is None), self.report.folder)
+        self._sources = api.client.sources
+        listed = api.fetch(self._sources.list, peer=choices.peer, shared=choices.peer is None)
+        self._stored = Stored(listed, self.report.folder)
         self._gone = self._stored.gone(listing)
         self._in_flight: deque[tuple[str, str, Outcome]] = deque()
         self.report.gone = list(self._gone)
@@ -109,8 +111,11 @@ class Sync:
             self._record(name, "unchanged")
             return
         # A source has the id of its job.
-        job = same or calls.ingest_file(self._api, _cited_as(name), data, documentId=name, **self._fields)["job"]
+        job = same or self._add(name, data)
         self._in_flight.append((name, job["id"], "updated" if serving else "added"))
+
+    def _add(self, name: str, data: bytes) -> Any:
+        return self._api.fetch(self._sources.add_file, _cited_as(name), data, document_id=name, **self._fields)["job"]
 
     def _settle(self, leaving: int) -> None:
         while len(self._in_flight) > leaving:
@@ -126,7 +131,8 @@ class Sync:
             self._record(name, outcome)
 
     def _erase(self, name: str, versions: list[Any]) -> None:
-        if all(self._succeeded(name, calls.erase_source(self._api, each["id"])["job"]["id"]) for each in versions):
+        jobs = (self._api.fetch(self._sources.erase, each["id"])["job"] for each in versions)
+        if all(self._succeeded(name, job["id"]) for job in jobs):
             self.report.gone.remove(name)
             self._record(name, "erased")
 
@@ -156,12 +162,12 @@ def _shared_fields(choices: Choices, folder: str) -> dict[str, Any]:
         raise click.UsageError(f"The metadata {FOLDER_KEY} is the folder's name. Set it with --folder.")
     if not folder.strip():
         raise click.UsageError("--folder needs a name.")
-    fields = {"peerId": choices.peer, "datedAt": choices.dated_at, "metadata": {**choices.metadata, FOLDER_KEY: folder}}
+    metadata = {**choices.metadata, FOLDER_KEY: folder}
     try:
-        Ingest.model_validate(fields)
+        Ingest.model_validate({"peerId": choices.peer, "datedAt": choices.dated_at, "metadata": metadata})
     except ValidationError as error:
         raise click.UsageError(printable(explain(error))) from None
-    return fields
+    return {"peer": choices.peer, "dated_at": choices.dated_at, "metadata": metadata}
 
 
 def _cited_as(document_id: str) -> str:
