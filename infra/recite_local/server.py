@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import uvicorn
 from starlette.requests import Request as HttpRequest
@@ -13,15 +14,17 @@ from recite.web.body import LAMBDA_PAYLOAD_BYTES
 from recite_local.folder_blobs import UPLOAD_PATH, FolderBlobs
 from recite_local.gateway import Gateway
 from recite_local.payload import Request
+from recite_local.slots import Slots
 from recite_local.uploads import receive_upload
 
-THREADS = 32
+THREADS = 512
+"""For requests that work, as many as there are slots, and for those that wait."""
 # Longer than clients keep an idle connection, so that the server does not close one as it is being reused.
 KEEP_ALIVE_SECONDS = 120
 SHUTDOWN_SECONDS = 30
 
 
-def run(gateway: Gateway, listener: socket.socket, blobs: Blobs) -> None:
+def run(gateway: Gateway, listener: socket.socket, blobs: Blobs, slots: Slots) -> None:
     """Serve until SIGINT or SIGTERM, then finish the requests in hand."""
     with ThreadPoolExecutor(THREADS, thread_name_prefix="lambda") as pool:
 
@@ -37,7 +40,7 @@ def run(gateway: Gateway, listener: socket.socket, blobs: Blobs) -> None:
             request = Request(
                 scope["method"], scope["raw_path"], scope["query_string"], scope["headers"], body, source_ip
             )
-            response = await asyncio.wrap_future(pool.submit(gateway.handle, request))
+            response = await asyncio.wrap_future(pool.submit(slots.run, partial(gateway.handle, request)))
             await send({"type": "http.response.start", "status": response.status, "headers": response.headers})
             await send({"type": "http.response.body", "body": response.body})
 

@@ -43,6 +43,7 @@ def serve(host: str, port: int, data: Path, backend: str) -> None:
     from recite_local.memory_queue import MemoryQueue
     from recite_local.models import with_models
     from recite_local.pump import pumping
+    from recite_local.slots import Slots
 
     settings = Settings.from_env(os.environ)
     with ExitStack() as stack:
@@ -57,8 +58,8 @@ def serve(host: str, port: int, data: Path, backend: str) -> None:
             table, name = backends.open_dynamodb(settings.table)
             blobs, place = backends.open_s3(settings.bucket), f"the DynamoDB table {name}"
         settings = with_models(settings)
-        queue = MemoryQueue()
-        runtime = Runtime(settings, table, queue, blobs=blobs)
+        queue, slots = MemoryQueue(), Slots()
+        runtime = Runtime(settings, table, queue, blobs=blobs, sleep=slots.sleep)
         # The search models load here, so that a bad one stops the start and no request waits for them.
         recall = "by keyword and meaning" if runtime.embedder and runtime.reranker else "by keyword only"
         gateway = Gateway(runtime)
@@ -71,4 +72,4 @@ def serve(host: str, port: int, data: Path, backend: str) -> None:
             url = listen(listener)
             click.echo(f"Recite is listening on {url} with its data in {place}. Recall is {recall}.")
             click.echo(f"The console is at {url}/console and MCP is at {url}/mcp")
-            server.run(gateway, listener, blobs)
+            server.run(gateway, listener, blobs, slots)

@@ -1,6 +1,7 @@
 """Splits a write into requests that a model can answer in one reply."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 
 from recite.domain.spans import into_passages
 from recite.extraction.prompt import Turn
@@ -12,14 +13,18 @@ REQUEST_TURNS = 20
 CONTEXT_CHARACTERS = 500
 
 
-def into_requests(messages: Iterable[Turn]) -> Iterator[list[Turn]]:
-    """Each request has something that a user said, and what led up to it as context."""
+def into_requests(messages: Iterable[Turn], days: Mapping[int, date]) -> Iterator[list[Turn]]:
+    """Each request has something that a user said, and what led up to it as context.
+
+    `days` is by position. A model is told one date, so a request holds what users said on one day.
+    """
     request: list[Turn] = []
     before: Turn | None = None
     for turn in (part for message in messages for part in _parts(message)):
         if turn.role == "user":
             spoken = [len(each.text) for each in request if each.role == "user"]
-            if sum(spoken) + len(turn.text) > REQUEST_CHARACTERS or len(spoken) == REQUEST_TURNS:
+            is_full = sum(spoken) + len(turn.text) > REQUEST_CHARACTERS or len(spoken) == REQUEST_TURNS
+            if is_full or (request and days[request[-1].position] != days[turn.position]):
                 yield request
                 request = []
             if before and not (request and before.role == "user"):

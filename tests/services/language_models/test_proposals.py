@@ -166,3 +166,10 @@ def test_the_model_sees_the_turn_before_from_an_earlier_write_and_its_claims_hav
     sam.say(assistant("Noted, you have a peanut allergy."))
     sam.withdraw(allergy).raise_for_status()
     assert "peanut" not in served(sam.ask("Do I have a peanut allergy?"))
+
+
+def test_messages_of_different_days_are_each_dated_by_their_own(sam, endpoint):
+    cat, move = "I got a cat yesterday.", "I moved yesterday."
+    endpoint.script += [[claim(cat)], [claim(move, message=1)]]
+    sam.say(user(cat, created_at=JAN), user(move, created_at=MAR))
+    assert sorted(each["valid_at"][:10] for each in sam.claims()) == ["2024-01-09", "2024-03-09"]

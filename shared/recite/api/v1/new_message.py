@@ -77,7 +77,7 @@ class NewMessage(BaseModel):
         if not isinstance(given, dict):
             raise ValueError("must be a JSON object")
         inner = shapes.unwrapped(given)
-        message = given if inner is None else inner
+        message = shapes.as_item(given) if inner is None else inner
         _check_fields(message)
         # Content is checked as it is read, which names a fault once and not once for each type that it could have.
         self = handler(message | {"content": None})

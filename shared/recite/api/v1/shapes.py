@@ -8,7 +8,7 @@ from typing import Any
 MAX_LEVELS = 6
 TEXT_FIELDS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
 """By the type of a part."""
-TOOL_RESULTS = ("tool_result", "_call_output", "toolResult")
+TOOL_RESULTS = ("tool_result", "_call_output", "program_output", "toolResult")
 """How their types end. Each provider has one for functions, and another for each built-in tool."""
 CHAT_FIELDS = {"role", "content", "name", "id", "created_at", "tool_call_id", "cache_control", "status", "phase"}
 ASSISTANT_FIELDS = {"refusal", "audio", "annotations", "parsed", "tool_calls", "function_call"}
@@ -38,6 +38,15 @@ def unwrapped(given: dict[str, Any]) -> dict[str, Any] | None:
         case {"output": {"message": dict(message)}}:
             return message | {name: given[name] for name in ("id", "created_at") if name in given}
     return None
+
+
+def as_item(message: dict[str, Any]) -> dict[str, Any]:
+    """Mends the two Responses items that would pass for faulty messages."""
+    if {name for name, value in message.items() if value is not None} == {"id"}:
+        return message | {"type": "item_reference"}
+    if message.get("type") == "additional_tools":
+        return message | {"role": None}
+    return message
 
 
 def unknown_fields(message: dict[str, Any]) -> list[str]:
@@ -106,7 +115,7 @@ def _read_part(part: dict[str, Any], words: Words, into: list[str], level: int) 
             raise ValueError(f"has a {kind} part whose {name} is not a string")
         _read(text, words, into, level)
     elif kind.endswith(TOOL_RESULTS) or (kind == "mcp_call" and inner.get("output")):
-        _read(inner.get("content") or inner.get("output"), words, words.results, level)
+        _read(inner.get("content") or inner.get("output") or inner.get("result"), words, words.results, level)
     elif kind in ("message", "citationsContent") or (is_result and kind in ("search_result", "searchResult")):
         _read(inner.get("content"), words, into, level)
     elif kind == "guardContent":

@@ -60,7 +60,9 @@ def mentions_in(
         words = untagged(around.last_words)[-CONTEXT_CHARACTERS:]
         before = next((Turn(-1, each.role, each.speaker, 0, words) for each in shown), None)
         turns = [Turn(each.position, each.role, each.name, 0, each.content) for each in messages]
-        proposer = Proposer(runtime, model, namespace, _said_on(write, messages[-1]), mention_in)
+        days = {each.position: _said_on(write, each) for each in messages}
+        labels = {each.position: each.label for each in messages}
+        proposer = Proposer(runtime, model, namespace, days, labels, mention_in)
         return Derived(*proposer.propose(turns, before, deadline=job.updated_at + 1000 * settings.seconds))
 
     spoken = [message for message in messages if message.role == "user"]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
@@ -39,18 +39,19 @@ _RECALLED = re.compile(r"<recite-evidence\b.*", re.DOTALL)
 
 
 class Proposer:
-    """One write's exchange with the model. `mention_in` makes a candidate's row, given its message's position."""
+    """One write's exchange with the model. A message's position gives its day, its label and its candidates' rows."""
 
     def __init__(
         self,
         runtime: Runtime,
         model: LanguageModel,
         namespace: Namespace,
-        said_on: date,
+        days: Mapping[int, date],
+        labels: Mapping[int, str],
         mention_in: Callable[[int, Candidate], MentionItem],
     ) -> None:
         self._runtime, self._model, self._namespace = runtime, model, namespace
-        self._said_on, self._mention_in = said_on, mention_in
+        self._days, self._labels, self._mention_in = days, labels, mention_in
         self._mentions: list[MentionItem] = []
         self._proposed: list[ShownClaim] = []
         self._cited: set[tuple[int, int, str]] = set()
@@ -61,12 +62,12 @@ class Proposer:
     ) -> tuple[list[MentionItem], list[str]]:
         """The mentions and the warnings. No request but the first starts after `deadline`."""
         unread = []
-        for number, turns in enumerate(into_requests(map(_without_recalled, messages))):
+        for number, turns in enumerate(into_requests(map(_without_recalled, messages), self._days)):
             if number and (self._runtime.clock() >= deadline or len(self._mentions) >= MAX_CLAIMS):
                 first = next(turn for turn in turns if turn.role == "user")
                 unread.append(
                     f"This write is too long for the language model to read in one job. From character {first.start}"
-                    f" of messages[{first.position}] on, it gave no claims. All is searched."
+                    f" of {self._labels[first.position]} on, it gave no claims. All is searched."
                 )
                 break
             shown = [*similar_claims(self._runtime, self._namespace, turns), *self._proposed[-MAX_SHOWN:]]
@@ -84,7 +85,7 @@ class Proposer:
 
         retrying = Retrying(retry=retry_if_exception_type(ModelBusy), wait=_pause, stop=give_up, reraise=True)
         try:
-            return retrying(ask, self._model, turns, known, self._said_on, before)
+            return retrying(ask, self._model, turns, known, self._days[turns[-1].position], before)
         except ModelFailed as error:
             raise JobFailed(error.code, str(error), retryable=True) from error
 
@@ -98,7 +99,7 @@ class Proposer:
             self._notes[UNFIT] += 1
             return None
         content, masked = mask_credentials(content)
-        content, happened_at = _dated(content, quote, self._said_on)
+        content, happened_at = _dated(content, quote, self._days[turn.position])
         words = with_digits(content)
         identity = " ".join(words_of(words)) or content
         # Words that are said twice can be cited twice. A claim that is only proposed twice cannot.
