@@ -1,33 +1,31 @@
-"""The `recite` command. Each subcommand imports what it needs when it runs, so that help is quick."""
+"""The `recite` command.
+
+A subcommand is loaded when it is named, and imports what it needs when it runs, so that help and hooks are quick.
+"""
 
 import os
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 from typing import Any
 
 import click
 
 from recite.domain.errors import Misconfigured
-from recite_cli.commands.accounts import accounts
-from recite_cli.commands.claims import claims
-from recite_cli.commands.completion import completion
-from recite_cli.commands.conversation import ask, profile, say
-from recite_cli.commands.demo import demo
-from recite_cli.commands.ingest import ingest
-from recite_cli.commands.keys import keys
-from recite_cli.commands.mcp import mcp
-from recite_cli.commands.models import models
-from recite_cli.commands.notes import note, recall
-from recite_cli.commands.openapi import openapi
-from recite_cli.commands.peers import peers
-from recite_cli.commands.reindex import reindex
-from recite_cli.commands.serve import serve
-from recite_cli.commands.sources import sources
-from recite_cli.commands.transfer import export, import_
-from recite_cli.commands.worker import worker
 
-SECTIONS: dict[str, list[click.Command]] = {
-    "Use memory": [demo, say, ask, profile, claims, note, recall, ingest, sources, mcp],
-    "Manage it": [keys, accounts, peers, export, import_, reindex],
-    "Set up": [serve, worker, models, openapi, completion],
+SECTIONS = {
+    "Use memory": ["demo", "say", "ask", "profile", "claims", "note", "recall", "ingest", "sources", "mcp", "hook"],
+    "Manage it": ["keys", "accounts", "peers", "export", "import", "reindex"],
+    "Set up": ["serve", "worker", "models", "openapi", "completion"],
+}
+# The commands that are not `recite_cli.commands.NAME:NAME`.
+PLACES = {
+    "say": "conversation:say",
+    "ask": "conversation:ask",
+    "profile": "conversation:profile",
+    "note": "notes:note",
+    "recall": "notes:recall",
+    "export": "transfer:export",
+    "import": "transfer:import_",
 }
 EXIT_CODES = """\b
 Exit codes:
@@ -36,11 +34,26 @@ Exit codes:
   3  server out of reach   6  the wait for a write timed out"""
 
 
+class _Commands(Mapping[str, click.Command]):
+    def __getitem__(self, name: str) -> click.Command:
+        if name not in list(self):
+            raise KeyError(name)
+        module, _, attribute = PLACES.get(name, f"{name}:{name}").partition(":")
+        command: click.Command = getattr(import_module(f"recite_cli.commands.{module}"), attribute)
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for names in SECTIONS.values() for name in names)
+
+    def __len__(self) -> int:
+        return sum(map(len, SECTIONS.values()))
+
+
 class _Group(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in SECTIONS.items():
+        for title, names in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{each.name:10}", each.get_short_help_str(64)) for each in commands])
+                formatter.write_dl([(f"{name:10}", self.commands[name].get_short_help_str(64)) for name in names])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -51,7 +64,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[command for section in SECTIONS.values() for command in section],
+    commands=_Commands(),
     epilog=EXIT_CODES,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
