@@ -29,6 +29,8 @@ recite_option = click.option(
 class Agent:
     def __init__(self, client: httpx.Client, name: str, server_pid: int) -> None:
         self.server_pid = server_pid
+        self.settings = {"RECITE_URL": str(client.base_url), "RECITE_API_KEY": _key(name)}
+        """For a `recite` command that acts as this agent."""
         self._client = client
         self._headers = {"Authorization": f"Bearer {_key(name)}"}
 
