@@ -2,17 +2,22 @@ import shlex
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
+from recite_cli.commands.options import peer_option
 from recite_cli.display.text import printable
 
 if TYPE_CHECKING:
     from recite_cli.transfer.checking import Line
+
+HISTORIES = ("chatgpt", "claude", "mem0")
 
 
 @click.command(short_help="Save memory as JSON Lines.")
@@ -43,27 +48,63 @@ def export(file: Path, peer: str | None) -> None:
     click.echo("\n".join([*map(printable, notices), f"Exported {count} records."]), err=True)
 
 
-@click.command("import", short_help="Add an export or a Marina database.")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--from", "origin", type=click.Choice(["recite", "marina"]), default="recite", help="What wrote FILE.")
+@click.command("import", short_help="Add memory from Recite, ChatGPT, Claude, mem0 or Marina.")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--from",
+    "origin",
+    type=click.Choice(["recite", "marina", *HISTORIES]),
+    help="What wrote FILE. Only Marina must be named.",
+)
 @click.option(
     "--agent", metavar="NAME", help="The Marina entity to bring. By default the key's agent, or the only one."
 )
-def import_(file: Path, origin: str, agent: str | None) -> None:
-    """Add an export, or a Marina database, to the memory of RECITE_API_KEY at RECITE_URL.
+@peer_option
+def import_(files: tuple[Path, ...], origin: str | None, agent: str | None, peer: str) -> None:
+    """Add FILE to the memory of RECITE_API_KEY at RECITE_URL.
+
+    FILE is an export of Recite, a Marina database, the JSON of mem0's get_all, or a data export of ChatGPT or Claude:
+    its zip, its folder or its conversations files. Conversations go to --peer, and mem0's memories to their users.
 
     All of FILE is checked first. An import only adds, so it is safe to run again.
     """
+    from recite_cli.histories.files import is_history
+
+    if agent and origin != "marina":
+        raise click.UsageError("--agent goes with --from marina. An export holds one agent's notes.")
+    if not all(each.is_file() or each.is_dir() for each in files):
+        raise click.UsageError("FILE is read twice, so it cannot be a pipe. Save it first.")
+    if origin in HISTORIES or (origin is None and any(map(is_history, files))):
+        _import_histories(files, peer)
+    elif len(files) > 1 or files[0].is_dir():
+        raise click.UsageError("An export of Recite or a Marina database is one file. Import each by itself.")
+    elif click.get_current_context().get_parameter_source("peer") is ParameterSource.COMMANDLINE:
+        raise click.UsageError("--peer goes with an export of ChatGPT, Claude or mem0. FILE is none of those.")
+    else:
+        _import_records(files[0], origin, agent)
+
+
+def _import_histories(files: Sequence[Path], peer: str) -> None:
+    from recite_cli.api import Api
+    from recite_cli.histories.importing import import_histories
+
+    notices = Counter[str]()
+    try:
+        sent = import_histories(Api.from_env(), files, peer, notices)
+    finally:
+        _tell(notices)
+    click.echo(f"Imported {sent.added} messages; {sent.present} were there already.")
+    if sent.failed:
+        raise click.ClickException(f"{sent.failed} messages are not searchable yet. Run it again to retry them.")
+
+
+def _import_records(file: Path, origin: str | None, agent: str | None) -> None:
     from tqdm import tqdm
 
     from recite_cli.api import Api
     from recite_cli.transfer.checking import BadInput, checked
     from recite_cli.transfer.sending import greet, send
 
-    if agent and origin != "marina":
-        raise click.UsageError("--agent goes with --from marina. An export holds one agent's notes.")
-    if not file.is_file():
-        raise click.UsageError("FILE is read twice, so it cannot be a pipe. Save it first.")
     api = Api.from_env()
     total = greet(api)
     try:
