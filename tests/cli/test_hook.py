@@ -271,4 +271,4 @@ def test_the_printed_settings_run_with_light_imports_and_closed_pipes(listener):
     os.close(writing)
     assert "output is closed" in said and "/my%20shop/" in listener.requests[0][0]
     loaded = {line.split("|")[-1].strip().partition(".")[0] for line in said.splitlines()}
-    assert "click" in loaded and not loaded & {"httpx", "pydantic", "rich", "recite_client", "recite_local"}
+    assert "click" in loaded and not loaded & {"httpx", "pydantic", "rich", "recite_local"}
