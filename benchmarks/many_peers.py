@@ -14,7 +14,8 @@ import click
 from benchmarks.report import print_table, progress
 from benchmarks.speed.calls import KEY, Call, ask
 from benchmarks.speed.loading import CALLER, NAME, opened
-from recite.api.v1.messages import NewMessage, NewMessages
+from recite.api.v1.messages import NewMessages
+from recite.api.v1.new_message import NewMessage
 from recite.api.v1.sources import FileIngest, JobEnvelope
 from recite.services.messages.accept import add_messages
 from recite.services.runtime import Runtime

@@ -12,7 +12,8 @@ from tqdm import tqdm
 
 from benchmarks.speed.texts import THINGS, WORDS_FILE, Texts
 from recite.api.mem.notes import NewNote
-from recite.api.v1.messages import NewMessage, NewMessages
+from recite.api.v1.messages import NewMessages
+from recite.api.v1.new_message import NewMessage
 from recite.domain.access import DEFAULT_ACCOUNT, Caller
 from recite.providers.embedder import Embedder
 from recite.services.jobs.states import find_job

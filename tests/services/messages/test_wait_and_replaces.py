@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -96,3 +98,8 @@ def test_replaces_takes_a_stated_claim_and_only_the_peers_own(sam, alice):
     kim.withdraw(kim.claim(hers)).raise_for_status()
     state(kim, NEW, replaces=[hers])
     assert kim.claim(hers)["state"] == "withdrawn"
+
+
+def test_accepting_a_write_needs_no_search_layer():
+    code = "import sys; sys.modules['numpy'] = None; import recite_functions.v1.messages"
+    subprocess.run([sys.executable, "-c", code], check=True)

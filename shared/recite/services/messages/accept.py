@@ -12,8 +12,8 @@ from recite.domain.errors import IdempotencyConflict
 from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
 from recite.services.messages.drafting import Draft, draft
 from recite.services.messages.labels import labels_for_write
+from recite.services.messages.named_claims import require_claims
 from recite.services.messages.repeats import sent_before
-from recite.services.messages.replacing import require_claims
 from recite.services.messages.screening import Screened, screen
 from recite.services.messages.waiting import await_event
 from recite.services.runtime import Runtime
