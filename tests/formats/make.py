@@ -19,7 +19,7 @@ from recite_local.sqlite_table import SqliteTable
 from recite_tooling.offline import offline_environment
 from tests.harness import ADMIN_KEY, Deployment
 from tests.server import serve
-from tests.services.calls import APR, FEB, INJECTION, JAN, MAR, POLL_SECONDS, Peer, W, assistant
+from tests.services.calls import APR, FEB, INJECTION, JAN, MAR, POLL_SECONDS, Peer, W, assistant, user
 from tests.services.notes.calls import create_pool, link, ok, put, recall, write, write_all
 from tests.services.sources.test_sources import finished, send
 from tests.stored import stored_keys
@@ -61,6 +61,7 @@ def fill_peer(alice):
     sam.say(assistant("Noted, you have a peanut allergy."), at=FEB)
     sam.say(assistant("Which editor do you use?"), "helix", at=FEB, session="other")
     sam.correct(sam.learn("My dog is called Pip.", at=MAR), "My dog is called Rex.").raise_for_status()
+    sam.say(user("Good morning.", id="m-1", created_at=JAN), assistant("Hello again."), at=FEB, session="dated")
     sam.say("Here is the manual.", source_ids=[source], at=MAR)
     held = sam.say(INJECTION, status="quarantined")
     assert {claim["state"] for claim in sam.claims(state=STATES)} == set(STATES)
