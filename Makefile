@@ -13,6 +13,7 @@ DEV := .venv/.installed
 SAM := .tools/sam/.installed
 EMULATOR := .tools/ministack/.installed
 CLIENTS := .tools/marrowid-1.0.4/.installed .tools/marrowid-1.0.11/.installed
+FRAMEWORKS := .tools/frameworks/.installed
 TYPESCRIPT := .tools/node/.installed
 WEB_TESTS := tests/console/browser tests/docs/node
 TRAINER := .tools/training/.installed
@@ -25,11 +26,11 @@ export ORT_DISABLE_TELEMETRY := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: help run test test-web simulate fuzz lint format openapi bench bench-cost bench-quality train lock build e2e sam-local deploy layer
+.PHONY: help run test test-web test-frameworks simulate fuzz lint format openapi bench bench-cost bench-quality train lock build e2e sam-local deploy layer
 .DELETE_ON_ERROR:
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
 
 run: $(DEV) ## Serve with a development key (PORT=3300 DATA=.recite)
 	@printf '\nOnce the server is up, get a cited answer in another terminal:\n\n'
@@ -44,10 +45,14 @@ run: $(DEV) ## Serve with a development key (PORT=3300 DATA=.recite)
 	@exec $(BIN)/recite serve --port $(PORT) --data "$(DATA)"
 
 test: $(DEV) $(CLIENTS) ## Run the tests that need no build or browser (ARGS go to pytest)
-	$(BIN)/pytest -n 2 $(addprefix --ignore ,tests/e2e $(WEB_TESTS)) $(ARGS)
+	$(BIN)/pytest -n 2 $(addprefix --ignore ,tests/e2e tests/adapters $(WEB_TESTS)) $(ARGS)
 
 test-web: $(DEV) $(TYPESCRIPT) ## Drive the console in Chromium, and run the TypeScript example on Node
 	$(BIN)/pytest $(WEB_TESTS) $(ARGS)
+
+test-frameworks: $(FRAMEWORKS) ## Check the adapters' types, and run them in LangGraph, OpenAI Agents and Strands
+	$(<D)/bin/mypy --cache-dir $(<D)/mypy-cache $(wildcard client/recite_client/adapters/*.py)
+	$(<D)/bin/pytest tests/adapters $(ARGS)
 
 # The order of a set is part of what a seed has to repeat.
 simulate: $(DEV) ## Run 100,000 operations under injected faults (see ARGS=--help)
@@ -85,6 +90,7 @@ train: $(TRAINER) ## Train, calibrate and export the reader (see ARGS=--help)
 
 lock: $(UV) ## Pin dependencies in requirements/ (ARGS=--upgrade moves the pins)
 	$(COMPILE) --python-version 3.11 pyproject.toml --group dev -o requirements/dev.txt
+	$(COMPILE) --python-version 3.11 pyproject.toml --all-extras --group frameworks -o requirements/frameworks.txt
 	$(COMPILE) --python-version 3.11 --group sam -o requirements/sam.txt
 	$(COMPILE) --python-version 3.12 --group ministack -o requirements/ministack.txt
 
@@ -114,7 +120,7 @@ $(UV):
 	if $(PYTHON) -m venv .tools/uv; then .tools/uv/bin/python -m pip install --quiet uv==$(UV_VERSION); \
 	else rm -rf .tools/uv && $(PYTHON) -m pip install --quiet --target .tools/uv uv==$(UV_VERSION); fi
 
-.venv/pyvenv.cfg .tools/sam/pyvenv.cfg: | $(UV)
+.venv/pyvenv.cfg .tools/sam/pyvenv.cfg .tools/frameworks/pyvenv.cfg: | $(UV)
 	$(UV) venv --quiet --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')" $(@D)
 
 # Bytecode and the layers' wheels are tied to the Python that Lambda runs, and the emulator runs them on its own.
@@ -123,6 +129,10 @@ $(UV):
 
 $(DEV): pyproject.toml requirements/dev.txt | .venv/pyvenv.cfg $(UV)
 	$(UV) pip install --quiet --python .venv -r requirements/dev.txt -e .
+	@touch $@
+
+$(FRAMEWORKS): pyproject.toml requirements/frameworks.txt | .tools/frameworks/pyvenv.cfg $(UV)
+	$(UV) pip install --quiet --python $(@D) -r requirements/frameworks.txt -e .
 	@touch $@
 
 $(SAM) $(EMULATOR): .tools/%/.installed: requirements/%.txt | .tools/%/pyvenv.cfg $(UV)
