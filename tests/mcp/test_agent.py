@@ -72,7 +72,9 @@ def test_a_repeat_stores_nothing_and_a_lapsed_fact_can_be_stated_again(alice, an
 @on_sqlite
 def test_a_fact_from_a_message_is_replaced_and_an_erased_one_can_be_remembered_again(alice, ann):
     Peer(alice, "ann").say("I live in Porto.")
-    ann.remember("Home is a boat on the Tagus.", replaces=list(items(ann.search(HOME))))
+    (old,) = items(ann.search(HOME))
+    done = ann.call("remember", content="Home is a boat on the Tagus.", replaces=[old])
+    assert done.splitlines()[1:] == [f'No longer true: [{old}] "I live in Porto."']
     assert "Porto" not in ann.search(HOME) + ann.call("profile")
     ann.remember("I keep bees.")
     assert alice.delete(f"{W}/peers/ann").is_success
@@ -149,6 +151,8 @@ def test_a_key_gets_what_its_scopes_allow(issue_key):
     assert {name[0] for name in items(querier.search("refunds"))} == {"d"}
     assert "memory.read" in ingester.refusal("search", query="refunds")
     assert "memory.write" in reader.refusal("forget", id=claim)
+    changed = writer.call("remember", content="Refund me by card.", replaces=[claim])
+    assert claim in changed and "cash" not in changed
     writer.call("forget", id=claim)
 
 
