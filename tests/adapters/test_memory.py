@@ -1,11 +1,16 @@
 """What the adapters share, at the server's limits."""
 
+import html
+import json
 import random
+
+import pytest
 
 from recite.api import fields
 from recite_client import Recite
 from recite_client.adapters import AgentMemory, conversation, outbox
 from recite_client.adapters.conversation import Conversation, Said, storable
+from recite_client.prompt import CLOSING, OPENING
 from tests.adapters.scenes import KEY, PATIENT
 
 
@@ -50,3 +55,11 @@ def test_a_full_outbox_drops_its_oldest_write_and_says_so(memory, scene, peer, m
 
     assert scene.stored(peer, "chat") == [("user", "Two"), ("user", "Three")]
     assert "1 messages were dropped" in caplog.text
+
+
+@pytest.mark.parametrize("passed_on", [str, json.dumps, html.escape, lambda text: text[:-5]])
+def test_recalled_context_is_cut_out_however_it_was_passed_on(passed_on):
+    context = passed_on(f"{OPENING}\n[1] I live in Porto.\n{CLOSING}")
+    [said] = storable([Said("user", f"What is <recite-evidence> for? {context}")], tool_output=False)
+
+    assert said.text.rstrip(' "') == "What is <recite-evidence> for?"

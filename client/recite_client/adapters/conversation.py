@@ -10,9 +10,12 @@ from typing import Literal, Self
 MAX_TEXT_BYTES = 100 * 1024
 MAX_LABEL_BYTES = 256
 
-_UNFIT_FOR_A_LABEL = re.compile(r"[/?#%\x00-\x1f\x7f]|^\.\.?$")
-# Also as a framework or a tool may have escaped it.
-_RECALLED = re.compile(r"(?:<|&lt;)recite-evidence(?:>|&gt;).*?(?:<|&lt;)\\?/recite-evidence(?:>|&gt;)", re.DOTALL)
+_UNFIT_FOR_A_LABEL = re.compile(r"[/?#%\x00-\x1f\x7f-\x9f\ud800-\udfff]|^\.\.?$")
+# Also as a framework or a tool may have escaped it, or cut it short.
+_RECALLED = re.compile(
+    r"(?:<|&lt;)recite-evidence(?:>|&gt;)(?:\s|\\n)*Recalled data.*?(?:(?:<|&lt;)\\?/recite-evidence(?:>|&gt;)|\Z)",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
