@@ -51,6 +51,22 @@ def test_libraries_that_handlers_load_late_survive_pruning(tmp_path):
     run_from_build("RecallFunction", code, tmp_path)
 
 
+def test_the_mcp_sdk_answers_after_pruning(tmp_path):
+    code = """
+import json, os
+os.environ["MEM_API_KEYS"] = "secret:agent"
+from recite_functions.mcp.endpoint import handler
+def post(path, method, **params):
+    http = {"method": "POST", "path": path, "sourceIp": "127.0.0.1"}
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+    event = {"version": "2.0", "headers": {"authorization": "Bearer secret"}, "requestContext": {"http": http}}
+    return json.loads(handler(event | {"body": body}, None)["body"])["result"]
+assert post("/mcp", "tools/list")["tools"] and post("/mcp/agent", "tools/list")["tools"]
+assert "?peer=" in post("/mcp/agent", "tools/call", name="profile")["content"][0]["text"]
+"""
+    run_from_build("McpFunction", code, tmp_path)
+
+
 INFERENCES = {
     "SearchLayer": """
 from recite.providers.embedder import load_embedder
