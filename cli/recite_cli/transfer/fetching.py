@@ -7,22 +7,22 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from recite.api.transfer.records import End
-from recite_cli.api import Api
-from recite_cli.calls import given
+from recite_cli.api import Api, reporting
 
 # JSON allows these bare, but some tools end a line at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
+@reporting()
 def fetch_export(
     api: Api, file: IO[bytes], advance: Callable[[int], object], peer: str | None = None
 ) -> tuple[int, list[str]]:
     """Returns the number of records, and the server's notices. `file` must be able to seek."""
     written: list[tuple[int, str]] = []
-    page = api.call("GET", "/v1/export", expect="header", params=given(peer_id=peer))
-    file.write(_line(page["header"]))
     notices: list[str] = []
-    while True:
+    for number, page in enumerate(each.to_dict() for each in api.client.transfer.pages(peer=peer)):
+        if number == 0:
+            file.write(_line(page["header"]))
         if discard := page["discard"]:
             file.seek(written[-discard][0])
             file.truncate()
@@ -32,9 +32,6 @@ def fetch_export(
             file.write(_line(record))
         advance(len(page["records"]) - discard)
         notices += page["notices"]
-        if "next_cursor" not in page:
-            break
-        page = api.call("GET", "/v1/export", params=given(peer_id=peer, cursor=page["next_cursor"]))
     file.write(_line(End(counts=Counter(kind for _, kind in written)).model_dump()))
     return len(written), list(dict.fromkeys(notices))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import click
 
-from recite.api.transfer.records import MAX_RECORDS_A_CALL, VERSION, ImportBatch, Imported, Record
+from recite.api.transfer.records import MAX_RECORDS_A_CALL, VERSION, Imported, Record
 from recite_cli.api import Api, Refused
 
 BATCH_BYTES = 1_000_000
@@ -46,5 +46,5 @@ def send(
 
 
 def _post(api: Api, agent: str | None, records: list[Record]) -> Imported:
-    body = ImportBatch.model_construct(version=VERSION, agent=agent, records=records).model_dump_json(exclude_none=True)
-    return Imported.model_validate(api.call("POST", "/v1/import", expect="done", content=body))
+    fields = [record.model_dump(mode="json", exclude_none=True) for record in records]
+    return Imported.model_validate(api.fetch(api.client.transfer.restore, fields, version=VERSION, agent=agent))

@@ -1,11 +1,13 @@
 """Export, import elsewhere, and export again."""
 
+import json
+
+import httpx
 import pytest
 
 from recite.services.transfer import import_call as arrival
 from recite.services.transfer import paging
 from recite.store.dynamo import DynamoTable
-from recite_cli.api import Api, Unreachable
 from recite_cli.transfer import sending
 from tests.harness import Deployment
 from tests.services.calls import APR, JAN, Peer, W, contents, served
@@ -48,16 +50,16 @@ def test_small_pages_and_interrupted_imports_give_the_same_memory(laptop, recite
     monkeypatch.setattr(paging, "PAGE_BYTES", 10**6)
     monkeypatch.setattr(arrival, "CALL_SECONDS", -1)
     monkeypatch.setattr(sending, "MAX_RECORDS_A_CALL", 3)
-    call = Api.call
+    send = target.send
 
-    def lose_reply(api, method, path, **options):
-        reply = call(api, method, path, **options)
-        if b'"kind":"claim"' in options.get("content", "").encode():
-            raise Unreachable("The line dropped.")
+    def lose_reply(request, **options):
+        reply = send(request, **options)
+        if any(record["kind"] == "claim" for record in json.loads(request.content)["records"]):
+            raise httpx.ReadError("The line dropped.", request=request)
         return reply
 
     with monkeypatch.context() as patch:
-        patch.setattr(Api, "call", lose_reply)
+        patch.setattr(target, "send", lose_reply)
         stopped = recite(target, "import", file, status=3).stderr
     assert f"of {len(whole) - 1} records done. Running it again is safe" in stopped
     assert "peanuts" not in served(Peer(target, "sam").ask("peanuts"))
@@ -125,16 +127,16 @@ def test_erasure_reaches_imported_memory_and_an_import_restores_it(laptop, recit
 def test_a_peer_that_changes_during_the_export_starts_again(laptop, recite, exported, monkeypatch):
     sam = Peer(laptop().client("alice-key"), "sam")
     sam.say("I live in Oslo.", at=JAN)
-    call, pending = Api.call, ["I live in Lima."]
+    send, pending = sam.client.send, ["I live in Lima."]
 
-    def write_meanwhile(api, method, path, **options):
-        page = call(api, method, path, **options)
-        if pending and any(record["kind"] == "claim" for record in page["records"]):
+    def write_meanwhile(request, **options):
+        page = send(request, **options)
+        if pending and any(record["kind"] == "claim" for record in page.json()["records"]):
             sam.say(pending.pop(), at=APR)
         return page
 
     monkeypatch.setattr(paging, "PAGE_BYTES", 1)
-    monkeypatch.setattr(Api, "call", write_meanwhile)
+    monkeypatch.setattr(sam.client, "send", write_meanwhile)
     disturbed = exported(sam.client)
     assert not pending and disturbed == exported(sam.client)
 
