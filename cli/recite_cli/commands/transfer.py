@@ -86,11 +86,12 @@ def import_(files: tuple[Path, ...], origin: str | None, agent: str | None, peer
 
 def _import_histories(files: Sequence[Path], peer: str) -> None:
     from recite_cli.api import Api
+    from recite_cli.calls import own_peer
     from recite_cli.histories.importing import import_histories
 
-    notices = Counter[str]()
+    api, notices = Api.from_env(), Counter[str]()
     try:
-        sent = import_histories(Api.from_env(), files, peer, notices)
+        sent = import_histories(api, files, own_peer(api, peer), notices)
     finally:
         _tell(notices)
     click.echo(f"Imported {sent.added} messages; {sent.present} were there already.")

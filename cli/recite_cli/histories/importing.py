@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from recite_cli.api import WORKSPACE, Api, segment
+from recite_cli.api import Api, segment
 from recite_cli.display.text import printable
 from recite_cli.histories.reading import threads
 from recite_cli.histories.sending import Sender
@@ -20,7 +20,7 @@ from recite_cli.transfer.checking import BadInput
 def import_histories(api: Api, paths: Sequence[Path], peer: str, notices: Counter[str]) -> Sender:
     segment(peer)
     # Reading can take minutes, so the key is tried first, on the scope that following events needs.
-    api.call("GET", f"{WORKSPACE}/queue/status", expect="queued")
+    api.fetch(api.client.events.counts)
     with closing(Spool(peer)) as spool:
         _read(paths, spool, notices)
         count, sender = len(spool), Sender(api, notices)

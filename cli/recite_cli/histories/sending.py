@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
 
 from recite_cli.api import WORKSPACE, Api, Refused, Unreachable, segment
+from recite_cli.display.text import printable
 from recite_cli.histories.spool import Write
 
 MAX_UNFINISHED = 4
@@ -52,10 +53,14 @@ class Sender:
 
     @_patiently
     def _post(self, write: Write) -> _Sent:
-        # With no idempotency key, a write that holds nothing new makes no event, and names the earlier one.
+        # `record` would add an idempotency key. Without one, a write with nothing new names the earlier event.
         body = {"peer_id": write.peer, "messages": write.messages, **write.fields}
         path = f"{WORKSPACE}/sessions/{segment(write.session)}/messages"
-        receipt = self._api.call("POST", path, expect="event_id", json=body)
+        try:
+            receipt = self._api.call("POST", path, expect="event_id", json=body)
+        except Refused as error:
+            error.message = printable(f"Peer {write.peer}, session {write.session}: {error.message}")
+            raise
         size, repeated = len(write.messages), len(receipt.get("repeated") or [])
         self.added += size - repeated
         self.present += repeated
@@ -65,7 +70,7 @@ class Sender:
     def _finish(self, sent: _Sent) -> int:
         event = self._api.wait_for_event(sent.event_id)
         if event["status"] == "failed" and sent.is_repeat:
-            self._api.call("POST", f"{WORKSPACE}/events/{sent.event_id}/retry", expect="status")
+            self._api.fetch(self._api.client.events.retry, sent.event_id)
             event = self._api.wait_for_event(sent.event_id)
         if event["status"] == "failed":
             self.failed += sent.size

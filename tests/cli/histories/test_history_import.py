@@ -11,6 +11,8 @@ from tests.server import RECITE
 
 pytestmark = pytest.mark.xdist_group("cli")
 W = "/v1/workspaces/default"
+IDLE = dict.fromkeys(["queued", "running", "succeeded", "failed", "quarantined"], 0)
+EVENT = {"event_id": "e", "status": "succeeded", "kind": "messages", "warnings": []}
 
 
 def transcript(http, session):
@@ -60,6 +62,14 @@ def test_mem0_memories_are_stated_claims_of_their_users(recite, http, tmp_path):
     assert claim["valid_at"] == "2024-07-20T08:30:00Z"
 
 
+def test_a_bound_key_imports_into_its_own_peer_alone(recite, http, account, tmp_path):
+    key = recite("keys", "issue", "app", "--account", account, "--peer", "kim").stdout.strip()
+    recite("import", save(tmp_path / "file", [claude("c", {"text": "Hello."})]), RECITE_API_KEY=key)
+    assert http.get(f"{W}/sessions/claude-c").json()["peer_ids"] == ["kim"]
+    other = save(tmp_path / "file", [{"id": "1", "memory": "Likes tea", "user_id": "sam"}])
+    assert "Peer sam, session mem0-sam: " in recite.error("import", other, RECITE_API_KEY=key)
+
+
 def test_nothing_is_sent_of_a_damaged_export(recite, http, tmp_path):
     file = save(tmp_path / "file", [claude(name, {"text": "Hello."}) for name in "ab"])
     file.write_bytes(file.read_bytes()[:-5])
@@ -68,18 +78,18 @@ def test_nothing_is_sent_of_a_damaged_export(recite, http, tmp_path):
 
 
 def test_a_short_outage_is_waited_out(listener, tmp_path):
-    listener.reply(200, {"queued": 0})
+    listener.reply(200, IDLE)
     listener.reply(503, {"message": "Service Unavailable"})
-    listener.reply(200, {"event_id": "e", "status": "succeeded", "warnings": []})
-    result = listener.recite("import", save(tmp_path / "file", [claude("c", {"text": "Hello."})]))
+    listener.reply(200, EVENT)
+    result = listener.recite("import", save(tmp_path / "file", [claude("c", {"text": "Hello."})]), "--peer", "sam")
     assert result.stdout.startswith("Imported 1 ")
 
 
 def test_few_writes_are_unfinished_and_a_rerun_retries_a_failure(listener, tmp_path):
     file = save(tmp_path / "file", [claude(str(each), {"text": "Hello."}) for each in range(MAX_UNFINISHED + 1)])
-    event = {"event_id": "e", "status": "failed", "warnings": [], "error": {"message": "The peer is full."}}
-    listener.reply(200, event | {"queued": 0, "repeated": [0]})
-    result = listener.recite("import", file, status=1)
+    event = EVENT | {"status": "failed", "error": {"message": "The peer is full."}}
+    listener.reply(200, event | IDLE | {"repeated": [0]})
+    result = listener.recite("import", file, "--peer", "sam", status=1)
     assert "The peer is full. (5)" in result.stderr and "5 messages are not searchable" in result.stderr
     steps = [path.rpartition("/")[2] for path, _ in listener.requests[1:]]
     assert steps[: MAX_UNFINISHED + 4] == [*["messages"] * MAX_UNFINISHED, "e", "retry", "e", "messages"]
