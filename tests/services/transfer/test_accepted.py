@@ -5,7 +5,7 @@ import random
 import pytest
 
 from recite.api.fields import MAX_METADATA_BYTES, MAX_TEXT_BYTES
-from recite.services.messages import accept
+from recite.services.messages import screening
 from tests.services.calls import JAN, Peer, assert_exact, ok
 from tests.stored import stored_rows
 
@@ -67,7 +67,7 @@ def test_what_masking_grew_past_its_limit_is_imported(laptop, exported, moved):
 def test_a_credential_that_an_earlier_release_missed_is_overwritten(laptop, moved, monkeypatch):
     sam = Peer(laptop().client("alice-key"), "sam")
     with monkeypatch.context() as patch:
-        patch.setattr(accept, "mask_credentials", lambda text: (text, 0))
+        patch.setattr(screening, "mask_credentials", lambda text: (text, 0))
         sam.say("**Password:** heron482x", infer=False)
         sam.say("<password>heron482x</password> I live in Oslo.")
     target, report = moved(sam.client)
