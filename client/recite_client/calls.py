@@ -85,5 +85,5 @@ def segment(label: str | int) -> str:
     unfit = any(each in "/?#%" or unicodedata.category(each) in ("Cc", "Cs") for each in text)
     if unfit or text in ("", ".", ".."):
         rule = "it must not be empty, . or .., nor hold / ? # % or a control character"
-        raise InvalidArgument(f"{text!r} cannot be a name or an id: {rule}.")
+        raise InvalidArgument(f'"{repr(text)[1:-1]}" cannot be a name or an id: {rule}.')
     return quote(text, safe="")
