@@ -1,20 +1,20 @@
-"""Runs the curl, Python and agent pages as they are written. The TypeScript page is in node/."""
+"""Runs the README's five lines and the curl, Python and agent pages as written. The TypeScript page is in node/."""
 
+import asyncio
 import json
+import re
 import sys
 import uuid
-from contextlib import suppress
 from types import ModuleType
-from typing import get_args
 
 import pytest
 
-from recite.api.v1.context import MemoryContext
+from recite_client import AsyncRecite
 from tests.docs.integrations import (
     BAD_ENDS,
     INJECTION,
+    ROOT,
     LostReceipt,
-    W,
     blocks,
     dead_url,
     never_finishing,
@@ -27,7 +27,7 @@ from tests.docs.integrations import (
 pytestmark = pytest.mark.xdist_group("integrations")
 
 HELPERS, NOTE, WAIT, ASK = blocks("curl", "sh")
-CLIENT, EXAMPLE = blocks("python", "python")
+[EXAMPLE] = blocks("python", "python")
 LOOP, TRY_IT = blocks("agent-loop", "python")
 FENCE = "<recite-evidence>"
 
@@ -43,21 +43,12 @@ def _environment(memory, monkeypatch):
     point_at(monkeypatch, memory.url + "/")
 
 
-def saved_as(name, source, monkeypatch):
-    module = ModuleType(name)
-    monkeypatch.setitem(sys.modules, name, module)
-    exec(source, vars(module))
+@pytest.fixture
+def loop(monkeypatch):
+    module = ModuleType("recite_agent")
+    monkeypatch.setitem(sys.modules, "recite_agent", module)
+    exec(LOOP, vars(module))
     return module
-
-
-@pytest.fixture
-def client(monkeypatch):
-    return saved_as("recite_client", CLIENT, monkeypatch)
-
-
-@pytest.fixture
-def loop(client, monkeypatch):
-    return saved_as("recite_agent", LOOP, monkeypatch)
 
 
 class Model:
@@ -101,26 +92,22 @@ def test_curl_stops_at_a_refusal(block, monkeypatch):
 
 
 @pytest.mark.parametrize("end", BAD_ENDS)
-def test_waiting_says_why_an_event_did_not_succeed(end, memory, client):
+def test_waiting_says_why_an_event_did_not_succeed(end, memory):
     texts, reason = BAD_ENDS[end]
     event = memory.write(texts)
-    with pytest.raises(client.ReciteError, match=f"is {end}: .*{reason}"):
-        client.Recite().wait(event)
     run = shell(HELPERS + WAIT + 'wait_for "$1"', event)
     assert run.returncode == 1 and end in run.stderr and reason in run.stderr
 
 
-def test_waiting_gives_up(memory, client, monkeypatch):
+def test_waiting_gives_up(memory, monkeypatch):
     event = memory.write(["Hello."])
     with relay(memory, never_finishing) as url:
         point_at(monkeypatch, url)
-        with pytest.raises(client.ReciteError, match="not finished"):
-            client.Recite().wait(event, seconds=0.1)
         run = shell(HELPERS + WAIT + 'wait_for "$1" 1', event)
     assert run.returncode == 1 and "not finished" in run.stderr
 
 
-def test_the_python_page_prints_what_it_shows_even_if_a_receipt_is_lost(memory, client, monkeypatch, capsys):
+def test_the_python_page_prints_what_it_shows_even_if_a_receipt_is_lost(memory, monkeypatch, capsys):
     with relay(memory, lost := LostReceipt()) as url:
         point_at(monkeypatch, url)
         exec(EXAMPLE, {})
@@ -129,11 +116,24 @@ def test_the_python_page_prints_what_it_shows_even_if_a_receipt_is_lost(memory, 
     assert memory.said("Renée & support") == [("user", "I work at Globex.")]
 
 
-def test_python_raises_a_refusal(client, monkeypatch):
-    monkeypatch.setenv("RECITE_API_KEY", "wrong")
-    with pytest.raises(client.ReciteError, match=r"401.*unauthorized") as refusal:
-        client.Recite().call("GET", "/v1/access")
-    assert refusal.value.status == 401
+def test_the_readme_opens_with_five_lines_that_work(capsys):
+    language, lines = re.search(
+        r"^```(\w+)\n(.*?)^```", (ROOT / "README.md").read_text(), re.DOTALL | re.MULTILINE
+    ).groups()
+    assert (language, len(lines.splitlines())) == ("python", 5)
+    exec(lines, names := {})
+    assert names["context"].status == "ready" and "I live in Porto" in capsys.readouterr().out
+
+
+def test_one_async_client_serves_one_loop_after_another():
+    recite = AsyncRecite()
+
+    async def last_turn():
+        async with recite:
+            return await asyncio.gather(*(recite.context("eve", "Where do I work?") for _ in range(2)))
+
+    asyncio.run(recite.record("eve", "I work at Acme.", wait=True))
+    assert [each.status for each in asyncio.run(last_turn())] == ["ready", "ready"]
 
 
 def test_the_agent_page_prints_what_it_shows(loop, capsys):
@@ -141,75 +141,31 @@ def test_the_agent_page_prints_what_it_shows(loop, capsys):
     assert [capsys.readouterr().out] == blocks("agent-loop", "text")
 
 
-# What the peer said on one day, a question, and words of the memory that must reach the model.
-STATUSES = {
-    "ready": (["I work at Acme."], "Where do I work?", "Acme"),
-    "partial": (["My dog is called Pip."], "What is my cat called?", "Pip"),
-    "insufficient_evidence": (["I work at Acme."], "What is my blood type?", None),
-    "conflicted": (["I live in Oslo.", "I live in Lima."], "Where do I live?", None),
-    "withheld": ([INJECTION], "Where do I work?", None),
-}
+def test_the_context_reaches_the_model_as_a_user_message_and_is_never_recorded(memory, loop, agent):
+    agent.memory.record(agent.peer, "I work at Acme.", wait=True)
+    agent.reply("Where do I work?")
+    system, context, last = agent.model.prompts[0]
+    assert system == {"role": "system", "content": loop.SYSTEM}
+    assert context["role"] == "user" and FENCE in context["content"] and "Acme" in context["content"]
+    assert last == {"role": "user", "content": "Where do I work?"}
+    assert memory.said(agent.session) == [("user", "Where do I work?"), ("assistant", "Noted.")]
+    assert "Acme" not in str(agent.history)
 
 
-@pytest.mark.parametrize("status", get_args(MemoryContext.model_fields["status"].annotation))
-def test_the_model_gets_evidence_only_when_the_status_allows(status, memory, client, loop, agent):
-    texts, question, remembered = STATUSES[status]
-    for text in texts:
-        with suppress(client.ReciteError):
-            agent.recite.wait(memory.write([text], agent.peer, created_at="2024-05-01"))
-
-    turn = agent.reply(question)
-
-    assert (turn.status, bool(turn.citations)) == (status, bool(remembered))
-    system, *evidence, last = agent.model.prompts[0]
-    assert system == {"role": "system", "content": f"{loop.SYSTEM} {loop.GUIDANCE[status]}"}
-    assert last == {"role": "user", "content": question}
-    quoted = [
-        (each["role"], each["content"].startswith(FENCE), str(remembered) in each["content"]) for each in evidence
-    ]
-    assert quoted == ([("user", True, True)] if remembered else [])
-    assert memory.said(agent.session) == [("user", question), ("assistant", "Noted.")]
-    assert FENCE not in str(agent.history)
-
-
-def test_evidence_with_an_unknown_status_is_not_used(memory, agent):
-    agent.reply("I work at Acme.")
-
-    def renamed(path, status, body):
-        return status, body | ({"status": "novel"} if path.endswith("/ask") else {})
-
-    with relay(memory, renamed) as url:
-        agent.recite.http.base_url = url
-        turn = agent.reply("Where do I work?")
-    assert (turn.status, turn.citations) == ("unavailable", [])
-    assert turn.warnings == ["Answered without memory. Unknown status: novel"]
-    assert [each["content"] for each in agent.model.prompts[1][1:]] == ["I work at Acme.", "Noted.", "Where do I work?"]
-
-
-def test_the_agent_answers_through_an_outage_and_then_records_each_message_once(memory, loop, agent):
+def test_the_agent_answers_through_an_outage_and_logs_it(loop, monkeypatch, caplog):
+    monkeypatch.setattr("time.sleep", lambda _: None)
     with dead_url() as url:
-        agent.recite.http.base_url = url
-        turn = agent.reply("I work at Acme.")
-    assert (turn.text, turn.status) == ("Noted.", "unavailable")
-    assert agent.model.prompts[0][0]["content"].endswith(loop.GUIDANCE["unavailable"])
-    assert turn.warnings[0].startswith("Answered without memory. Recite is unreachable")
-    assert turn.warnings[1].startswith("2 messages are waiting")
-
-    with relay(memory, LostReceipt()) as url:
-        agent.recite.http.base_url = url
-        assert agent.reply("Hello again.").warnings[-1].startswith("4 messages are waiting")
-        assert agent.flush() == []
-    assert [text for _, text in memory.said(agent.session)] == ["I work at Acme.", "Noted.", "Hello again.", "Noted."]
+        point_at(monkeypatch, url)
+        agent = loop.Agent(Model(), "ada", "outage")
+        assert agent.reply("I work at Acme.") == "Noted."
+    assert agent.model.prompts[0][1]["content"] == loop.NO_MEMORY
+    assert ["out of reach" in each for each in caplog.messages] == [True, True]
 
 
-def test_a_refused_or_quarantined_message_is_reported_and_holds_up_no_other(memory, agent):
-    agent.model.says = ""
-    held, refused = agent.reply(INJECTION).warnings
-    assert "is quarantined" in held
-    assert "not recorded" in refused and "must not be empty" in refused
-
-    agent.model.says, long = "Noted.", " " * 2000 + "Hello" + "!" * 2000
-    assert agent.reply(long).status != "unavailable"
-    assert memory.said(agent.session) == [("user", long), ("assistant", "Noted.")]
-    events = memory.http.post(f"{W}/events/list", json={"status": "quarantined"}).raise_for_status().json()["items"]
-    assert agent.peer in [event["peer_id"] for event in events]
+def test_a_quarantined_turn_is_reported_and_holds_up_no_other(memory, agent, caplog):
+    agent.reply(INJECTION)
+    agent.model.says, long = "", " " * 2000 + "Hello" + "!" * 2000
+    agent.reply(long)
+    [warning] = caplog.messages
+    assert "is quarantined" in warning
+    assert memory.said(agent.session) == [("user", long)]

@@ -1,5 +1,6 @@
-"""`recite serve` works when installed, with no checkout to lean on."""
+"""`recite serve` and the client work when installed, with no checkout to lean on."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from recite_tooling.emulator import free_port, wait_for_port
 from recite_tooling.offline import offline_environment
 from recite_tooling.paths import PINS, ROOT, UV
 from tests.e2e.scenario import expect_cited_answer, say, store_and_recall
+from tests.server import serve
 
 
 def wheel(folder):
@@ -33,6 +35,24 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
+def run_the_five_lines(venv, url, key):
+    lines = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    environment = offline_environment() | {"RECITE_URL": url, "RECITE_API_KEY": key}
+    printed = subprocess.check_output([venv / "bin" / "python", "-I", "-c", lines], env=environment, text=True)
+    assert "I live in Porto" in printed
+    assert list(venv.glob("lib/*/site-packages/recite_client/py.typed"))
+
+
+def test_the_client_installs_alone_and_talks_to_a_server(tmp_path):
+    venv = tmp_path / "venv"
+    subprocess.run([UV, "venv", "--quiet", "--seed", "--python", sys.executable, venv], check=True)
+    subprocess.run([venv / "bin" / "pip", "install", "--quiet", "./client"], cwd=ROOT, check=True)
+    installed = {each.name for each in venv.glob("lib/*/site-packages/*")}
+    assert {"httpx", "pydantic"} <= installed and not installed & {"numpy", "boto3", "fastapi", "recite", "recite_cli"}
+    with serve(tmp_path / "data") as server:
+        run_the_five_lines(venv, server.url, "alice-key")
+
+
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_an_installed_copy_stores_and_recalls(source, tmp_path):
     venv, log, port = tmp_path / "venv", tmp_path / "serve.log", free_port()
@@ -52,6 +72,7 @@ def test_an_installed_copy_stores_and_recalls(source, tmp_path):
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, trust_env=False) as http:
             store_and_recall(http)
             expect_cited_answer(http, say(http))
+        run_the_five_lines(venv, f"http://127.0.0.1:{port}", "secret")
     finally:
         server.kill()
         server.wait()
