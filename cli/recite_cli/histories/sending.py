@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+import click
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
 
 from recite_cli.api import WORKSPACE, Api, Refused, Unreachable, segment
@@ -59,8 +60,10 @@ class Sender:
         try:
             receipt = self._api.call("POST", path, expect="event_id", json=body)
         except Refused as error:
-            error.message = printable(f"Peer {write.peer}, session {write.session}: {error.message}")
-            raise
+            if _is_outage(error):
+                raise
+            where = printable(f"Peer {write.peer}, session {write.session}")
+            raise click.ClickException(f"{where}: {error.message}") from None
         size, repeated = len(write.messages), len(receipt.get("repeated") or [])
         self.added += size - repeated
         self.present += repeated

@@ -52,6 +52,14 @@ def test_a_newer_export_adds_its_new_turns_and_an_order_is_held_alone(recite, ht
     assert transcript(http, "claude-c") == ["Hello.", "Hi.", "No."]
 
 
+def test_claims_take_the_dates_of_their_conversations(recite, http, tmp_path):
+    later = chatgpt("later", said("user", "I live in Lima.", at=MARCH_2023 + 90 * DAY))
+    earlier = chatgpt("earlier", said("user", "I live in Oslo.", at=MARCH_2023))
+    recite("import", save(tmp_path / "file", [later, earlier]))
+    (claim,) = http.post(f"{W}/claims/list", json={"peer_id": "me"}).json()["items"]
+    assert "Lima" in claim["content"] and claim["valid_at"] == "2023-05-30T12:00:00Z"
+
+
 def test_mem0_memories_are_stated_claims_of_their_users(recite, http, tmp_path):
     memory = {"id": "1", "memory": "Is allergic to nuts", "user_id": "kim", "created_at": "2024-07-20T01:30:00-07:00"}
     (file := tmp_path / "all.json").write_text(json.dumps({"results": [memory]}), encoding="utf-8-sig")
