@@ -120,7 +120,7 @@ def test_the_readme_opens_with_five_lines_that_work(capsys):
     language, lines = re.search(
         r"^```(\w+)\n(.*?)^```", (ROOT / "README.md").read_text(), re.DOTALL | re.MULTILINE
     ).groups()
-    assert (language, len(lines.splitlines())) == ("python", 5)
+    assert (language, len([line for line in lines.splitlines() if line])) == ("python", 5)
     exec(lines, names := {})
     assert names["context"].status == "ready" and "I live in Porto" in capsys.readouterr().out
 

@@ -6,7 +6,7 @@ from typing import Any
 from recite_client.replies.base import CamelReply, ContextStatus, Reply
 
 
-class ClassicCitation(CamelReply):
+class _Cited(CamelReply):
     excerpt: str
     source_label: str
     support: str
@@ -20,6 +20,9 @@ class ClassicCitation(CamelReply):
     filename: str | None = None
     page: int | None = None
     metadata: dict[str, Any] | None = None
+
+
+class ClassicCitation(_Cited):
     citation_id: int
 
 
@@ -48,20 +51,7 @@ class ClassicResult(CamelReply):
     warnings: list[str]
 
 
-class QueryCitation(CamelReply):
-    excerpt: str
-    source_label: str
-    support: str
-    char_offset_start: int
-    char_offset_end: int
-    message_id: str | None = None
-    session_id: str | None = None
-    source_id: str | None = None
-    said_at: datetime
-    utc_offset: int = 0
-    filename: str | None = None
-    page: int | None = None
-    metadata: dict[str, Any] | None = None
+class QueryCitation(_Cited):
     citation_handle: str
     display_ordinal: int
 

@@ -97,13 +97,16 @@ class Upload(CamelReply):
     expires_at: datetime
 
 
-class ListedSource(CamelReply):
+class _Source(CamelReply):
     id: str
     document_id: str | None = None
     peer_id: str | None = None
     metadata: dict[str, Any]
     source: Origin
     file_type: str | None = None
+
+
+class ListedSource(_Source):
     content_hash: str | None = None
     characters: int | None = None
     status: Status = "queued"
@@ -117,13 +120,7 @@ class SourceList(Reply):
     pagination: Pagination
 
 
-class SourceText(CamelReply):
-    id: str
-    document_id: str | None = None
-    peer_id: str | None = None
-    metadata: dict[str, Any]
-    source: Origin
-    file_type: str | None = None
+class SourceText(_Source):
     characters: int
     offset: int
     text: str
