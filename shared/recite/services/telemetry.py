@@ -36,6 +36,12 @@ def log_batch(received: int, failed: int) -> None:
     _emit(("Wakeups", MetricUnit.Count, received), ("FailedWakeups", MetricUnit.Count, failed))
 
 
+def log_failed_job(job_id: str, kind: str, code: str) -> None:
+    """The worker returns normally after it records a failure, so no metric of Lambda's or the queue's counts it."""
+    logger.error("job_failed", job_id=job_id, kind=kind, code=code)
+    _emit(("FailedJobs", MetricUnit.Count, 1))
+
+
 def log_oldest_job(milliseconds: int) -> None:
     _emit(("OldestJobAge", MetricUnit.Seconds, milliseconds / 1000))
 
