@@ -424,6 +424,8 @@ Resources:
       Events:
         Root: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: /mem/core } }
         Below: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: "/mem/core/{proxy+}" } }
+        Entry: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: /mem/core-entry } }
+        BelowEntry: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: "/mem/core-entry/{proxy+}" } }
 
   PoolsFunction:
     Type: AWS::Serverless::Function
