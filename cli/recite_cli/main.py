@@ -15,7 +15,7 @@ from recite.domain.errors import Misconfigured
 SECTIONS = {
     "Use memory": ["demo", "say", "ask", "profile", "claims", "note", "recall", "ingest", "sources", "mcp", "hook"],
     "Manage it": ["keys", "accounts", "peers", "export", "import", "reindex"],
-    "Set up": ["serve", "worker", "models", "openapi", "completion"],
+    "Set up": ["serve", "worker", "check", "models", "openapi", "completion"],
 }
 # The commands that are not `recite_cli.commands.NAME:NAME`.
 PLACES = {
