@@ -105,7 +105,7 @@ def await_compaction(deployment):
 def leave_unfinished(deployment):
     """What a crash leaves. A running server would finish both at once, so its handlers are called without it."""
     queued = Peer(deployment.client("alice-key"), "lee").send("I am vegetarian.", at=JAN)
-    with patch.object(batches, "MAX_TRANSACTION_ACTIONS", 4), patch.object(journal, "_copy"):
+    with patch.object(batches, "MAX_TRANSACTION_ACTIONS", 4), patch.object(journal, "may_retry", lambda: False):
         journalled = write_all(deployment.client("bob-key"), "Oak", "Ash", "Elm")
     return {"queued": queued["event_id"], "journalled": journalled}
 

@@ -36,8 +36,15 @@ class Flaky:
 
 
 @pytest.fixture
-def client(aws, monkeypatch):
-    monkeypatch.setattr(dynamo, "FIRST_PAUSE_SECONDS", 0)
+def time(monkeypatch):
+    time = Time()
+    monkeypatch.setattr(dynamo, "time", time)
+    monkeypatch.setattr(deadline, "time", time)
+    return time
+
+
+@pytest.fixture
+def client(aws, time):
     return Flaky()
 
 
@@ -77,14 +84,28 @@ def test_a_lasting_failure_is_not_retried(table, client, fault, raised):
     assert len(client.calls) == 1
 
 
-def test_an_outage_ends_in_unavailable_after_the_attempts_or_the_time_run_out(table, client, monkeypatch):
-    client.faults = [EndpointConnectionError(endpoint_url="")] * 100
+@pytest.mark.parametrize(
+    ("fault", "seconds"),
+    [
+        (EndpointConnectionError(endpoint_url=""), 8),
+        (refusal("InternalServerError", status=500), 8),
+        (refusal("TransactionCanceledException", "ThrottlingError", "None"), 20),
+    ],
+)
+def test_an_outage_ends_in_unavailable_only_when_the_time_is_up(table, client, time, fault, seconds):
+    client.faults = [fault] * 1000
     with pytest.raises(Unavailable):
-        table.get(A)
-    monkeypatch.setattr(dynamo, "RETRY_SECONDS", -1)
-    with pytest.raises(Unavailable):
-        table.get(A)
-    assert len(client.calls) == dynamo.ATTEMPTS + 1
+        table.transact(BOTH)
+    assert seconds <= time.slept <= seconds + dynamo.MAX_PAUSE_SECONDS
+
+
+def test_the_calls_of_a_request_share_its_deadline(table, client, time):
+    client.faults = [refusal("ThrottlingException")] * 1000
+    with deadline.one_request():
+        for _ in range(3):
+            with pytest.raises(Unavailable):
+                table.get(A)
+    assert deadline.RETRY_SECONDS <= time.slept <= deadline.RETRY_SECONDS + dynamo.MAX_PAUSE_SECONDS
 
 
 def test_a_lone_insert_is_a_plain_write_that_survives_a_lost_reply(table, client):
@@ -113,24 +134,22 @@ def test_partial_batches_are_finished_and_every_read_is_consistent(table, client
     table.transact([Put(row(key)) for key in keys])
     client.faults = [only(0), *[only(1)] * 12]
     assert table.batch_get(keys) == {key: row(key) for key in keys}
-    client.faults = [only(0)] * dynamo.ATTEMPTS
+    client.faults = [only(0)] * 200
     with pytest.raises(Unavailable):
         table.batch_get(keys)
+    client.faults = []
     table.get(A)
     table.query("p", "a", "b")
     assert all(request["ConsistentRead"] for _, request in client.calls[-2:])
 
 
-def test_a_stalled_transaction_gets_a_retry_after_five_seconds(table, client, monkeypatch):
-    time = Time()
-    monkeypatch.setattr(dynamo, "time", time)
-
+def test_a_stalled_transaction_gets_a_retry_after_five_seconds(table, client, time):
     def stalled(operation, request):
         if time.slept <= 5:
             raise refusal("TransactionInProgressException")
         return operation(**request)
 
-    client.faults = [stalled] * dynamo.ATTEMPTS
+    client.faults = [stalled] * 200
     table.transact(BOTH)
     assert time.slept < dynamo.RETRY_SECONDS
     assert table.get(A) == row(A)

@@ -16,14 +16,12 @@ from recite.store.limits import check_key, check_query, check_transaction
 from recite.store.table import ABSENT, Action, Conflict, Delete, Key, OverLimit, Page, Put, Row, key_of
 
 MAX_BATCH_KEYS = 100
-ATTEMPTS = 10
-# No attempt starts after this, so one call ends well inside the function's 29 seconds.
+# No attempt starts after this. It outlasts the five seconds after which a retry finishes a stalled transaction.
 RETRY_SECONDS = 8
+# A busy table does answer in the end, so it gets all the time that a request has.
+BUSY_RETRY_SECONDS = 20
 FIRST_PAUSE_SECONDS = 0.02
 MAX_PAUSE_SECONDS = 1.0
-# DynamoDB finishes a stalled transaction when a retry comes five seconds after it began.
-RECOVERY_SECONDS = 5.5
-IN_PROGRESS = "TransactionInProgressException"
 
 # botocore does not retry a cancelled transaction, so all retries happen here and share one budget.
 CONFIG = Config(
@@ -36,7 +34,7 @@ TRANSIENT_ERRORS = {
     "RequestLimitExceeded",
     "ThrottlingException",
     "TransactionConflictException",
-    IN_PROGRESS,
+    "TransactionInProgressException",
     "ProvisionedThroughputExceeded",
     "ThrottlingError",
     "TransactionConflict",
@@ -72,7 +70,7 @@ class DynamoTable:
     def _get_some(self, keys: list[Row]) -> tuple[list[Row], list[Row]]:
         """The rows that were read and the keys that were not, which are fewer than were asked for."""
         request = {self._name: {"Keys": keys, "ConsistentRead": True}}
-        for _ in _attempts():
+        for _ in _attempts(is_busy=lambda: True):
             reply = _call(self._client.batch_get_item, RequestItems=request)
             unprocessed = reply.get("UnprocessedKeys", {}).get(self._name, {}).get("Keys", [])
             if len(unprocessed) < len(keys):
@@ -144,27 +142,24 @@ def _guard_is(guard: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     }
 
 
-def _attempts(is_stalled: Callable[[], bool] = lambda: False) -> Iterator[None]:
-    """Yield once for each attempt, after a growing pause with full jitter."""
-    started = time.monotonic()
+def _attempts(is_busy: Callable[[], bool]) -> Iterator[None]:
+    """Yield once for each attempt, after a growing pause with full jitter, until the time is up."""
+    started, pause = time.monotonic(), FIRST_PAUSE_SECONDS
     yield
-    for retry in range(1, ATTEMPTS):
-        if time.monotonic() > started + RETRY_SECONDS or not may_retry():
-            return
-        time.sleep(random.uniform(0, min(MAX_PAUSE_SECONDS, FIRST_PAUSE_SECONDS * 2 ** (retry - 1))))
-        while retry == ATTEMPTS - 1 and is_stalled() and time.monotonic() < started + RECOVERY_SECONDS and may_retry():
-            time.sleep(MAX_PAUSE_SECONDS)
+    while time.monotonic() < started + (BUSY_RETRY_SECONDS if is_busy() else RETRY_SECONDS) and may_retry():
+        time.sleep(random.uniform(0, pause))
+        pause = min(2 * pause, MAX_PAUSE_SECONDS)
         yield
 
 
 def _call(operation: Callable[..., dict[str, Any]], **request: Any) -> dict[str, Any]:
-    """Send the same request, token included, until it is answered or the attempts run out."""
+    """Send the same request, token included, until it is answered or the time is up."""
     failure: Exception | None = None
 
-    def is_stalled() -> bool:
-        return isinstance(failure, ClientError) and IN_PROGRESS in _codes(failure)
+    def is_busy() -> bool:
+        return isinstance(failure, ClientError) and bool(_codes(failure) & TRANSIENT_ERRORS)
 
-    for _ in _attempts(is_stalled):
+    for _ in _attempts(is_busy):
         try:
             return operation(**request)
         except (ConnectionError, HTTPClientError, ChecksumError) as error:

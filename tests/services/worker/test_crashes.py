@@ -61,12 +61,16 @@ def test_a_job_too_large_for_one_transaction_is_never_half_visible(lite, committ
     kill_at_each_transaction(lite, committed, [f"Room {number} has a piano." for number in range(22)])
 
 
-def test_a_write_during_an_outage_is_a_503_and_safe_to_send_again(deployment, sam):
-    for committed in [False, True]:
+def test_a_write_during_an_outage_is_a_503_unless_it_was_committed_and_safe_to_send_again(deployment, sam):
+    def post(committed):
         table = Dying(deployment.table, 1, committed, Unavailable("The table is unavailable."))
         flaky = Peer(deployment.instance(table).client("alice-key"), sam.id)
-        reply = flaky.post("I am vegetarian.", idempotency_key="same-key")
-        refused(reply, 503, "unavailable")
-        assert int(reply.headers["Retry-After"]) > 0
+        return flaky.post("I am vegetarian.", idempotency_key="same-key")
+
+    reply = post(committed=False)
+    refused(reply, 503, "unavailable")
+    assert int(reply.headers["Retry-After"]) > 0
+    with deployment.held():
+        assert post(committed=True).status_code == 202
     sam.say("I am vegetarian.", idempotency_key="same-key")
     assert len(sam.messages()) == 1

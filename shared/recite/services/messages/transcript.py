@@ -9,9 +9,10 @@ from recite.services.messages.sessions import require_session
 from recite.services.runtime import Runtime
 from recite.store.inbox_items import MessageItem, WriteItem, inbox, message_key, write_key
 from recite.store.job_items import JobItem, JobPointer, failed_key
+from recite.store.journal import settle
 from recite.store.keys import digest
-from recite.store.label_items import TURN, TurnItem, transcript
-from recite.store.table import Action, Delete, Key, Table, read_prefix
+from recite.store.label_items import MEMBER, TURN, TurnItem, transcript
+from recite.store.table import Action, Delete, Key, Table, key_of, read_prefix
 
 MESSAGES_A_READ = 100
 
@@ -20,7 +21,11 @@ def list_messages(runtime: Runtime, caller: Caller, session_id: str, asked: Page
     caller.require("memory.read")
     require_session(runtime, caller, session_id)
     caller, own = caller.confined(), caller.peer_id and digest(caller.peer_id)
-    rows = read_prefix(runtime.table, transcript(caller.account, digest(session_id)).key(TURN))
+    session = transcript(caller.account, digest(session_id))
+    members = (key_of(row).sk.removeprefix(MEMBER) for row in read_prefix(runtime.table, session.key(MEMBER)))
+    # A large write may be acknowledged while its turn is still in a journal.
+    settle(runtime.table, (inbox(caller.account, peer) for peer in ([own] if own else members)))
+    rows = read_prefix(runtime.table, session.key(TURN))
     turns = [turn for turn in map(TurnItem.of, rows) if not turn.hidden and own in (None, turn.peer)]
     places = sorted(
         (moment, turn.event_id, position, turn.peer) for turn in turns for position, moment in enumerate(turn.moments())

@@ -4,11 +4,12 @@ from recite.api.transfer.basics import BadRecord
 from recite.api.transfer.mem import CoreChangeRecord, CoreRecord
 from recite.api.transfer.records import Imported
 from recite.services.transfer.import_call import ImportCall
+from recite.store.batches import in_batches
 from recite.store.clearing import while_open
 from recite.store.contention import retry_on_conflict
 from recite.store.core_items import CoreChangeItem, CoreItem, agent_core, core_change_key, core_key
 from recite.store.directory import register
-from recite.store.table import Erasing, Key, Put
+from recite.store.table import Action, Erasing, Key, Put
 
 
 @retry_on_conflict
@@ -42,5 +43,8 @@ def restore_core(call: ImportCall, records: list[CoreRecord | CoreChangeRecord])
             changes[address] = CoreChangeItem.at(address, id=runtime.change_ids.next(), **fields).put()
             tally.added += 1
     if entry and tally.added:
-        runtime.table.transact([entry.put_if_unchanged(), register(namespace), is_open, *changes.values()])
+        always: list[Action] = [register(namespace), is_open]
+        # Each batch rewrites the entry, which fences off a purge. An import that is cut short can be repeated.
+        for batch in list(in_batches(runtime.table, list(changes.values()), [entry.put(), *always])) or [[]]:
+            runtime.table.transact([entry.put_if_unchanged(), *always, *batch])
     return tally

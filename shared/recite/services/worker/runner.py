@@ -16,7 +16,7 @@ from recite.services.messages.derive import derive
 from recite.services.messages.transcript import show_in_transcript
 from recite.services.runtime import Runtime
 from recite.services.sources.ingest import ingest
-from recite.services.telemetry import log_failure
+from recite.services.telemetry import log_failed_job, log_failure
 from recite.services.worker.reindex import reindex
 from recite.store.contention import retry_on_conflict
 from recite.store.job_items import JobItem
@@ -78,3 +78,4 @@ def _fail(runtime: Runtime, started: JobItem, failure: Failure) -> None:
     if job := unfinished_job(runtime, started):
         hide = show_in_transcript(runtime, job, shown=False)
         runtime.table.transact([*finish(runtime, job, "failed", failure), *hide])
+        log_failed_job(job.id, job.kind, failure.code)
