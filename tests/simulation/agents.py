@@ -4,12 +4,20 @@ A shelf's state maps a note's tag to (author, content, version, recalls), and a 
 Core memory's maps a key to (value, version, changes).
 """
 
+import math
+from collections import Counter
+from copy import copy
+
 from tests.simulation.model import Step
-from tests.simulation.world import UNANSWERED
+from tests.simulation.stand_ins import TAG_LENGTH, TAG_LETTERS, synonym
+from tests.simulation.world import ACCOUNTS, UNANSWERED
 
 POOL = "team"
 WORD = "parcel"
 KEYS = ("goal", "mood")
+CHANCES = {"many notes": 0.02, "heavy notes": 0.3}
+# A hundred notes with this are more than a partition takes in a second.
+BALLAST = {"ballast": "_" * 6000}
 
 
 def remove_notes(state, tags):
@@ -18,21 +26,43 @@ def remove_notes(state, tags):
 
 
 class User:
-    def __init__(self, world, account, agent):
-        self.world, self.random, self.account, self.agent = world, world.random, account, agent
+    """One with a `peer` makes half its requests with the key that is bound to that peer."""
+
+    def __init__(self, world, account, agent, peer=None):
+        self.world, self.random, self.account, self.agent, self.peer = world, world.random, account, agent, peer
+        self.owner = account + (peer or "all")
+        self.surely_wrote = self.maybe_wrote = -math.inf
+        """The last eras in which it did."""
 
     def tag(self):
-        """Unique, and names the account, so that any reply can be searched for another account's text."""
-        return f"{self.account}{self.random.randbytes(4).hex()}"
+        """Unique, and names its owner, so that any reply can be searched for another's text."""
+        return self.owner + "".join(self.random.choices(TAG_LETTERS, k=TAG_LENGTH))
 
     def call(self, *request, **params):
-        return self.world.call(self.account, self.agent, *request, **params)
+        return self.world.call(self.account, self._holder(), *request, **params)
 
     def resend(self, *request):
-        return self.world.resend(self.account, self.agent, *request)
+        return self.world.resend(self.account, self._holder(), *request)
 
     def insist(self, *request, **params):
-        return self.world.insist(self.account, self.agent, *request, **params)
+        return self.world.insist(self.account, self._holder(), *request, **params)
+
+    def wrote(self, began, *, surely):
+        self.maybe_wrote = self.world.era
+        self.surely_wrote = max(self.surely_wrote, began) if surely else self.surely_wrote
+
+    def moved_to(self, account):
+        """The same user of a copy. Its steps still speak of the original's scope."""
+        moved = copy(self)
+        moved.account = account
+        return moved
+
+    def audit_copy(self):
+        return self.audit()
+
+    def _holder(self):
+        is_bound = self.peer and self.account in ACCOUNTS and self.random.random() < 0.5
+        return self.peer if is_bound else self.agent
 
 
 class Shelf(User):
@@ -53,8 +83,9 @@ class Shelf(User):
         if self.pooled:
             return self.add()
         # 100 notes overflow a transaction, and so go through the journal.
-        tags = [self.tag() for _ in range(100 if self.random.random() < 0.02 else 3)]
-        status, reply = self.call("POST", "/mem/notes/batch", {"notes": list(map(_note, tags))})
+        many, heavy = (self.random.random() < chance for chance in CHANCES.values())
+        tags, more = [self.tag() for _ in range(100 if many else 3)], BALLAST if many and heavy else {}
+        status, reply = self.call("POST", "/mem/notes/batch", {"notes": [_note(tag, **more) for tag in tags]})
         return self._added(status, tags, reply["ids"] if status == 201 else [])
 
     def edit(self):
@@ -88,6 +119,17 @@ class Shelf(User):
             status = 200 if reply["results"] else 404
         return self._step(status, [tag], lambda state: state.update({tag: (*state[tag][:3], state[tag][3] + 1)}))
 
+    def recall_by_meaning(self):
+        """Only the note's vector can find it, and that must be the vector of its present content."""
+        if (tag := self._pick()) is None:
+            return self.add()
+        content = self.random.choice([tag, self.world.model.states[self.scope][-1][tag][1]])
+        status, reply = self.call("GET", f"{self.path}/recall", q=synonym(content), touch=False, **{"meta.tag": tag})
+        if status != 200:
+            return []
+        assert "warnings" not in reply, "A note has no vector."
+        return [Step(self.scope, lambda state: bool(reply["results"]) == (tag in state and state[tag][1] == content))]
+
     def read(self, tag=None):
         tag = tag or self._pick()
         status, reply = self.call("GET", self._url(tag))
@@ -95,8 +137,8 @@ class Shelf(User):
         def apply(state):
             pairs = [key for key in state if isinstance(key, tuple) and tag in key]
             links = [(link["source_id"], link["target_id"]) for link in reply["links"]]
-            expected = [(self.ids[source], self.ids[target]) for source, target in pairs]
-            return state[tag] == _facts(reply["note"]) and sorted(links) == sorted(expected)
+            expected = [(self.ids.get(source), self.ids.get(target)) for source, target in pairs]
+            return state[tag] == _facts(reply["note"]) and Counter(links) == Counter(expected)
 
         return self._step(status, [tag], apply) if status else []
 
@@ -129,6 +171,11 @@ class Shelf(User):
         sources = {key[0] for state in self.world.model.states[self.scope] for key in state if isinstance(key, tuple)}
         return [Step(self.scope, apply), *(step for tag in sorted(sources) for step in self.read(tag))]
 
+    def audit_copy(self):
+        """An import gives the notes new ids."""
+        self.ids = {}
+        return self.audit()
+
     def trespass(self):
         """Ask for a note of another account by its id."""
         foreign = [note_id for tag, note_id in self.ids.items() if not tag.startswith(self.account)] or [2**50]
@@ -147,6 +194,7 @@ class Shelf(User):
     def _added(self, status, tags, ids):
         if status == 404:
             assert self.pooled
+        if status == 404 or self.world.refused:
             return []
         self.ids.update(zip(tags, ids, strict=False))
         return self._step(status, [], lambda state: state.update({tag: (self.agent, tag, 1, 0) for tag in tags}))
@@ -171,9 +219,9 @@ class Shelf(User):
 
 
 class Core(User):
-    @property
-    def scope(self):
-        return (self.account, "core", self.agent)
+    def __init__(self, world, account, agent):
+        super().__init__(world, account, agent)
+        self.scope = (account, "core", agent)
 
     def put(self):
         key, value = self.random.choice(KEYS), self.tag()
@@ -209,8 +257,8 @@ class Core(User):
         return [Step(self.scope, lambda state: seen == {key: state.get(key, (None, 0, ())) for key in KEYS})]
 
 
-def _note(tag):
-    return {"content": f"{WORD} {tag}", "metadata": {"tag": tag}}
+def _note(tag, **metadata):
+    return {"content": f"{WORD} {tag}", "metadata": {"tag": tag, **metadata}}
 
 
 def _facts(note):

@@ -2,18 +2,25 @@
 
 from collections import Counter, defaultdict
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from math import ceil
 
 from botocore.exceptions import ClientError, ReadTimeoutError
 
 from recite.domain.errors import Unavailable
-from recite.store.dynamo import ATTEMPTS
-from recite.store.table import key_of
+from recite.store.table import key_of, row_bytes
+
+UNITS_A_SECOND = 1000
+UNIT_BYTES = 1024
+CALL_SECONDS = 0.005
+# The shortest is over within the retries, and the longest outlasts a request.
+OUTAGE_SECONDS = (1, 10, 30)
 
 # The chance of each, at every call where it can happen.
 CHANCES = {
     "transaction conflict": 0.04,
     "throttling": 0.02,
-    "outage past the retries": 0.002,
+    "outage": 0.002,
     "timeout after a commit": 0.04,
     "outage after a commit": 0.008,
     "partial batch read": 0.15,
@@ -34,38 +41,74 @@ class Crash(BaseException):
     """The instance is gone. It is not an `Exception`, so the product cannot handle it."""
 
 
+@dataclass
+class Invocation:
+    """A crash or an outage belongs to one invocation, and not to one that is interleaved with it."""
+
+    crashed: bool = False
+    outage_ends: float = 0
+    unconfirmed: set = field(default_factory=set)
+    """The tokens of writes that were applied, although no reply has said so."""
+
+
 class Faults:
-    def __init__(self, random, interleave=lambda: None):
-        self.random, self.interleave = random, interleave
+    def __init__(self, random, time, interleave):
+        self.random, self.time, self.interleave = random, time, interleave
         self.counts = Counter()
-        self.chances = dict(CHANCES)
-        self.crashed = False
-        self.refusals = 0
+        self.chances = {}
+        self.current = Invocation()
 
     def strikes(self, fault):
-        struck = self.random.random() < self.chances.get(fault, 0)
-        self.counts[fault] += struck
-        return struck
+        if self.random.random() >= self.chances.get(fault, 0):
+            return False
+        self.counts[fault] += 1
+        return True
 
     def step(self, crash="crash"):
         """A point between two calls. A crashed instance gets no further, even from a `finally`."""
-        self.crashed = self.crashed or self.strikes(crash)
-        if self.crashed:
+        if self.current.crashed or self.strikes(crash):
+            self.current.crashed = True
             raise Crash
         self.interleave()
 
+    def is_out(self, fault):
+        """Whether an outage is under way, which may begin now."""
+        now = self.time.monotonic()
+        if now >= self.current.outage_ends and self.strikes(fault):
+            self.current.outage_ends = now + self.random.choice(OUTAGE_SECONDS)
+        return now < self.current.outage_ends
+
     @contextmanager
     def invocation(self):
-        """A crash or an outage belongs to one invocation, and not to one that is interleaved with it."""
-        outer, self.crashed, self.refusals = (self.crashed, self.refusals), False, 0
+        outer, self.current = self.current, Invocation()
         try:
             yield
         finally:
-            self.crashed, self.refusals = outer
+            self.current = outer
+
+
+class Throttle:
+    """Each partition earns write units as time passes, and can save up one second's worth."""
+
+    def __init__(self, time):
+        self._time, self._full_at = time, defaultdict(float)
+
+    def admits(self, units):
+        """`units` is by partition. A write of more than a second's worth waits for a full one, and leaves a debt."""
+        now = self._time.monotonic()
+        owed = {pk: max(self._full_at[pk] - now, 0) for pk in units}
+        if any(owed[pk] + min(units[pk] / UNITS_A_SECOND, 1) > 1 for pk in units):
+            return False
+        self._full_at.update({pk: now + owed[pk] + units[pk] / UNITS_A_SECOND for pk in units})
+        return True
 
 
 def _error(code, **more):
     return ClientError({"Error": {"Code": code}, "ResponseMetadata": {"HTTPStatusCode": 400}, **more}, "operation")
+
+
+def _refused_alone(reason):
+    return _error(f"{reason}Exception")
 
 
 def _cancelled(reason):
@@ -77,7 +120,8 @@ class DynamoClient:
 
     def __init__(self, faults):
         self.partitions = defaultdict(dict)
-        self._faults, self._tokens = faults, set()
+        self._faults, self._throttle = faults, Throttle(faults.time)
+        self._tokens, self._sizes = set(), {}
 
     def get_item(self, TableName, Key, ConsistentRead):
         self._admit()
@@ -104,36 +148,42 @@ class DynamoClient:
         return {"Items": [dict(rows[sk]) for sk in sks]} | ({"LastEvaluatedKey": {}} if more else {})
 
     def put_item(self, **request):
-        return self._write([request], _error("TransactionConflictException"), _error("ConditionalCheckFailedException"))
+        return self._write([request], _refused_alone)
 
     def delete_item(self, **request):
         return self.put_item(**request, delete=True)
 
     def transact_write_items(self, TransactItems, ClientRequestToken=None):
         requests = [each | {"delete": kind == "Delete"} for item in TransactItems for kind, each in item.items()]
-        refusals = map(_cancelled, ("TransactionConflict", "ConditionalCheckFailed"))
-        return self._write(requests, *refusals, ClientRequestToken)
+        return self._write(requests, _cancelled, ClientRequestToken, price=2)
 
-    def _write(self, requests, conflict, unmet, token=None):
+    def _write(self, requests, refusal, token=None, price=1):
         faults = self._faults
         self._admit()
         if token and token in self._tokens:
+            faults.current.unconfirmed.discard(token)
             return {}
         if faults.strikes("transaction conflict"):
-            raise conflict
+            raise refusal("TransactionConflict")
+        keys, units = [key_of(request.get("Item") or request["Key"]) for request in requests], Counter()
+        sizes = [row_bytes(request["Item"]) if "Item" in request else 1 for request in requests]
+        for key, size in zip(keys, sizes, strict=True):
+            units[key.pk] += price * ceil(max(size, self._sizes.get(key, 0)) / UNIT_BYTES)
+        if not self._throttle.admits(units):
+            faults.counts["partition throttled"] += 1
+            raise refusal("ProvisionedThroughputExceeded")
         if not all(map(self._holds, requests)):
-            raise unmet
+            raise refusal("ConditionalCheckFailed")
         self._tokens.add(token)
-        for request in requests:
-            pk, sk = key_of(request.get("Item") or request["Key"])
+        for request, key, size in zip(requests, keys, sizes, strict=True):
             if "Item" in request:
-                self.partitions[pk][sk] = dict(request["Item"])
+                self.partitions[key.pk][key.sk], self._sizes[key] = dict(request["Item"]), size
             elif request["delete"]:
-                self.partitions[pk].pop(sk, None)
+                self.partitions[key.pk].pop(key.sk, None)
+                self._sizes.pop(key, None)
         faults.step("crash after a commit")
-        if faults.strikes("outage after a commit"):
-            faults.refusals = ATTEMPTS - 1
-        if faults.refusals or faults.strikes("timeout after a commit"):
+        if faults.is_out("outage after a commit") or faults.strikes("timeout after a commit"):
+            faults.current.unconfirmed.add(token)
             raise ReadTimeoutError(endpoint_url="simulated")
         return {}
 
@@ -150,10 +200,8 @@ class DynamoClient:
     def _admit(self):
         faults = self._faults
         faults.step()
-        if not faults.refusals:
-            faults.refusals = ATTEMPTS if faults.strikes("outage past the retries") else faults.strikes("throttling")
-        if faults.refusals:
-            faults.refusals -= 1
+        faults.time.sleep(CALL_SECONDS)
+        if faults.is_out("outage") or faults.strikes("throttling"):
             raise _error("ProvisionedThroughputExceededException")
 
 
@@ -167,6 +215,8 @@ class Bucket:
 
     def get(self, key):
         self._admit()
+        if "/snapshots/" not in key:
+            return self.blobs.get(key)
         random = self._faults.random
         if key in self.blobs and self._faults.strikes("missing snapshot"):
             del self.blobs[key]

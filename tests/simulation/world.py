@@ -12,6 +12,8 @@ from urllib.parse import urlencode
 from recite.domain.access import ALL_SCOPES
 from recite.domain.errors import Unavailable
 from recite.services.jobs.sweep import OVERDUE_MS
+from recite.store.account_items import ACCOUNTS as ACCOUNT_LIST
+from recite.store.batches import MAX_UNITS
 from recite.store.dynamo import DynamoTable
 from recite.store.job_items import JobItem
 from recite.store.keys import account_partition
@@ -23,9 +25,11 @@ from tests.harness import ADMIN_KEY, Deployment
 from tests.services.calls import W
 from tests.simulation.cloud import Bucket, Crash, DynamoClient, Faults, Queue
 from tests.simulation.model import Model
+from tests.simulation.stand_ins import Embedder, Reader
 
 ACCOUNTS = ("quartz", "zircon")
 AGENTS = ("ann", "bo")
+PEERS = ("sunny", "ozzy")
 INSTANCES = 3
 MAX_INTERLEAVED = 4
 MAX_ROUNDS = 200
@@ -52,7 +56,7 @@ class Time:
 class World:
     def __init__(self, seed, thread):
         self.random, self.time, self.model = random.Random(seed), Time(), Model()
-        self.faults = Faults(self.random, self._interleave)
+        self.faults = Faults(self.random, self.time, self._interleave)
         self.dynamo, self.queue = DynamoClient(self.faults), Queue(self.faults)
         self.deployment = Deployment(DynamoTable("table", self.dynamo))
         self.deployment.blobs, self.deployment.queue = Bucket(self.faults), self.queue
@@ -60,6 +64,10 @@ class World:
         self.trace = deque(maxlen=40)
         self.rival = None
         """Runs another operation and returns its steps. While it is None, nothing is interleaved."""
+        self.refused = False
+        """Whether the last request got a 503 with no write of its own in doubt. If so, it must have added nothing."""
+        self.era = 0
+        """How many times the clock has leapt."""
         self._failure = None
         self._thread, self._rivals = thread, []
         self._idle, self._keys = [], {}
@@ -67,8 +75,23 @@ class World:
     def open_accounts(self):
         for account in ACCOUNTS:
             for agent in AGENTS:
-                body = {"account": account, "agent": agent, "scopes": list(ALL_SCOPES)}
-                self._keys[account, agent] = json.loads(self._send(ADMIN_KEY, "POST", "/admin/keys", body)[1])["secret"]
+                self._issue(account, agent, agent=agent)
+            for peer in PEERS:
+                self._issue(account, peer, agent=AGENTS[0], peer_id=peer)
+
+    def open_copy(self, original):
+        """A new account, which may hold the text of `original`."""
+        account = f"{original}-{self.random.getrandbits(48)}"
+        self._issue(account, AGENTS[0], agent=AGENTS[0])
+        return account
+
+    def administer(self, account, *request):
+        self._keys[account, "admin"] = ADMIN_KEY
+        return self.insist(account, "admin", *request)[1]
+
+    def _issue(self, account, holder, **key):
+        body = {"account": account, "scopes": list(ALL_SCOPES), **key}
+        self._keys[account, holder] = self.administer(account, "POST", "/admin/keys", body)["secret"]
 
     def run(self, operation, rival=None):
         self.rival, self._rivals = rival, []
@@ -98,23 +121,26 @@ class World:
         """An instance serves one invocation at a time, and one that crashes is replaced by a cold one."""
         if len(self._idle) < INSTANCES - 1 or self.random.random() < 0.01:
             instance = self.deployment.instance(RECITE_EMBEDDER="none", RECITE_READER="none", RECITE_RATE_LIMIT="0")
+            instance.runtime.embedder, instance.runtime.reader = Embedder(), Reader()
             instance.gateway = Gateway(instance.runtime)
         else:
             instance = self._idle.pop(self.random.randrange(len(self._idle)))
         with self.faults.invocation(), suppress(Crash):
             yield instance
-            if not self.faults.crashed:
+            if not self.faults.current.crashed:
                 self._idle = [*self._idle, instance][-INSTANCES:]
 
-    def call(self, account, agent, method, path, body=None, **params):
-        """The status and body of the reply. A crash or a 503 is `UNANSWERED`."""
-        status, text = self._send(self._keys[account, agent], method, path, body, urlencode(params))
-        reply = json.loads(text)
-        self.trace.append((account, agent, method, path, body, params, status, reply))
+    def call(self, account, holder, method, path, body=None, **params):
+        """The status and body of the reply. A crash or a 503 is `UNANSWERED`. An agent or a peer holds the key."""
+        status, text = self._send(self._keys[account, holder], method, path, body, urlencode(params))
+        reply, is_bound = json.loads(text), holder in PEERS
+        self.trace.append((account, holder, method, path, body, params, status, reply))
         self.faults.counts["requests"] += 1
         self.faults.counts["requests unanswered"] += status == UNANSWERED
-        assert status in (UNANSWERED, 200, 201, 202, 404, 409), reply
-        assert not any(other in text.lower() for other in ACCOUNTS if other != account), reply
+        self.faults.counts["requests with a bound key"] += is_bound
+        assert status in (UNANSWERED, 200, 201, 202, 404, 409) or (status == 403 and is_bound), reply
+        assert not any(other in text for other in ACCOUNTS if other not in account), "Another account's text."
+        assert not (is_bound and any(other in text for other in PEERS if other != holder)), "Another peer's text."
         return status, reply
 
     def _send(self, key, method, path, body, query=""):
@@ -122,7 +148,9 @@ class World:
         request = Request(method, path.encode(), query.encode(), headers, json.dumps(body).encode() if body else b"")
         with self.instance() as instance:
             response = instance.gateway.handle(request)
-            if not self.faults.crashed and response.status != 503:
+            crashed, in_doubt = self.faults.current.crashed, self.faults.current.unconfirmed
+            self.refused = response.status == 503 and not (crashed or in_doubt)
+            if not crashed and response.status != 503:
                 return response.status, response.body.decode()
         return UNANSWERED, "null"
 
@@ -157,10 +185,22 @@ class World:
         rows = self.dynamo.partitions[account_partition(account, "jobs")].values()
         return [JobItem.of(row) for row in rows if row["status"]["S"] != but]
 
+    def visit(self, account):
+        """Run the sweep and workers until the account's retention has been applied."""
+        began = self.time.ms
+        for _ in range(MAX_ROUNDS):
+            if int(self.dynamo.partitions[ACCOUNT_LIST][account]["visit_at"]["N"]) > began:
+                return self.settle(account)
+            if not self.queue.waiting:
+                self.sweep()
+            self.work()
+        raise AssertionError("The retention is stuck.")
+
     def settle(self, account):
         """Run workers and the sweep until the account's events are over. One that gave up is retried by its user."""
         for _ in range(MAX_ROUNDS):
-            left = [job for job in self.jobs(account, but="succeeded") if (job.failure or {}).get("code") != "erased"]
+            jobs = self.jobs(account, but="succeeded")
+            left = [job for job in jobs if (job.failure or {}).get("code") not in ("erased", "quarantined")]
             if not left:
                 return
             for job in left:
@@ -188,6 +228,11 @@ def simulated(seed):
             "tenacity.time": world.time,
             "tenacity.nap.time": world.time,
             "recite.store.dynamo.time": world.time,
+            "recite.store.deadline.time": world.time,
+            "recite.services.transfer.import_call.time": world.time,
+            "recite.services.transfer.paging.time": world.time,
+            "recite.services.transfer.paging.PAGE_BYTES": world.random.choice([3000, 1_500_000]),
+            "recite.store.batches.MAX_UNITS": world.random.choice([MAX_UNITS, MAX_UNITS, 24]),
             "recite.store.snapshots.MIN_ROWS": world.random.choice([6, 25, 40]),
             "recite.services.notes.usage.MIN_RECALLS_A_FOLD": world.random.choice([2, 6, 12]),
             "recite.services.jobs.steps.SLICE_MS": world.random.choice([-1, 45_000]),
@@ -198,6 +243,5 @@ def simulated(seed):
             stack.enter_context(patch(name, value))
         logging.disable()
         stack.callback(logging.disable, logging.NOTSET)
-        world.faults.chances = {}
         world.open_accounts()
         yield world
