@@ -4,6 +4,7 @@ A method is a generator, a `Plan`, that yields each `Call` or `Pause` that it ne
 how one definition serves `Recite` and `AsyncRecite`.
 """
 
+import re
 import unicodedata
 import uuid
 from collections.abc import Generator, Mapping
@@ -75,6 +76,19 @@ def given(**fields: Any) -> dict[str, Any]:
 
 def key_or_new(idempotency_key: str | None) -> str:
     return str(uuid.uuid4()) if idempotency_key is None else idempotency_key
+
+
+def locate(name: str, *, path: str, query_path: str, parameter: str) -> tuple[str, dict[str, str]]:
+    """The path and query for a core key or a member, which can be any text.
+
+    A gateway can turn an escaped name in a path into another name, so only a plain word goes there, where every
+    release of the server finds it.
+    """
+    if not isinstance(name, str) or not name:
+        raise InvalidArgument(f"The {parameter} must be a string that is not empty.")
+    if re.fullmatch(r"[A-Za-z0-9_-]+", name):
+        return path.format(name), {}
+    return query_path, {parameter: name}
 
 
 def segment(label: str | int) -> str:

@@ -50,15 +50,17 @@ def tour_notes(recite, _):
 
 
 def tour_core_and_pools(recite, _):
-    core, pools, key = recite.core, recite.pools, "a/../b?c#d 100%"
-    core.set(key, "new", if_match=core.set(key, "old", if_match=0).etag)
-    assert [(each.key, each.value) for each in core.list()] == [(key, core.get(key).value)] == [(key, "new")]
-    assert [each.old_value for each in core.history(key)] == ["old"]
-    assert core.delete(key, purge=True).key == key
+    core, pools = recite.core, recite.pools
+    for key in ("goal", "a/../b?c#d 100%"):
+        core.set(key, "new", if_match=core.set(key, "old", if_match=0).etag)
+        assert [(each.key, each.value) for each in core.list()] == [(key, core.get(key).value)] == [(key, "new")]
+        assert [each.old_value for each in core.history(key)] == ["old"]
+        assert core.delete(key, purge=True).key == key
 
     pool = pools.create("a, b", members=["alice"])
-    assert "bob" in pools.add_member(pool.name, "bob", if_match=pool.id).members
-    assert "bob" not in pools.remove_member(pool.name, "bob").members
+    for agent in ("bob", "team/bob?"):
+        assert agent in pools.add_member(pool.name, agent, if_match=pool.id).members
+        assert agent not in pools.remove_member(pool.name, agent).members
     note = pools.add_note(pool.name, "Lunch is at noon", importance=3)
     assert [each.id for each in pools.notes(pool.name)] == [pools.recall(pool.name, "lunch").results[0].id] == [note.id]
     assert recite.notes.recall("lunch", pools=[pool.name]).results[0].id == note.id

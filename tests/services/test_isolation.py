@@ -20,7 +20,7 @@ KINDS |= {"/peers/{peer}/messages/": "message"}
 KINDS |= dict.fromkeys(SOURCE_ROUTES, "source")
 READING_POSTS = ("/list", "/query", "/ask", "/representation")
 # These name only labels, which every account has its own of: they answer with nothing, or create the caller's own.
-OPEN_TO_ANY_LABEL = re.compile(r"/(ask|context|profile|representation|messages)$|^put /mem/core/|/core/.*/history$")
+OPEN_TO_ANY_LABEL = re.compile(r"/(ask|context|profile|representation|messages)$|^put /mem/core|/core.*/history$")
 
 
 class Route(NamedTuple):
@@ -45,7 +45,7 @@ class Route(NamedTuple):
 
     @property
     def needs_existing(self):
-        named = "{" in self.path.removeprefix("/v1/workspaces/{ws}")
+        named = "{" in self.path.removeprefix("/v1/workspaces/{ws}") or "key" in self.query
         return named and not OPEN_TO_ANY_LABEL.search(f"{self.method} {self.path}")
 
     def call(self, client, values, workspace="default"):
@@ -110,7 +110,8 @@ def values(owner, page_url):
     claim = sam.learn(f"I live in {SECRET}.")
     note, target = mem.write_all(owner, f"I live in {SECRET}.", f"{SECRET} is warm.")
     mem.link(owner, note, target)
-    mem.put(owner, "home", SECRET)
+    for value in (f"Near {SECRET}", SECRET):
+        mem.put(owner, "home", value)
     mem.create_pool(owner, "team")
     mem.write(owner, f"We live in {SECRET}.", pool="team")
     return {
@@ -147,6 +148,7 @@ def snapshot(owner, values):
         "/mem/notes",
         f"/mem/notes/{values['note']}",
         "/mem/core",
+        "/mem/core/home/history",
         "/mem/pools",
         "/mem/stats",
         f"{W}/queue/status",

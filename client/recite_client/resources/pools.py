@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from recite_client.binding import D, Resource, listing, operation
-from recite_client.calls import Listing, Plan, given, key_or_new, segment, send
+from recite_client.calls import Listing, Plan, given, key_or_new, locate, segment, send
 from recite_client.paging import by_cursor
 from recite_client.replies.notes import Note, Recall
 from recite_client.replies.pools import (
@@ -40,12 +40,13 @@ class Pools(Resource[D]):
 
     @operation
     def add_member(self, name: str, agent: str, *, if_match: str | None = None) -> Plan[Pool]:
-        path = f"{_path(name)}/members/{segment(agent)}"
-        return send("PUT", path, Pool, headers={"If-Match": if_match}, repeatable=True)
+        path, named = _member(name, agent)
+        return send("PUT", path, Pool, params=named, headers={"If-Match": if_match}, repeatable=True)
 
     @operation
     def remove_member(self, name: str, agent: str, *, if_match: str | None = None) -> Plan[Pool]:
-        return send("DELETE", f"{_path(name)}/members/{segment(agent)}", Pool, headers={"If-Match": if_match})
+        path, named = _member(name, agent)
+        return send("DELETE", path, Pool, params=named, headers={"If-Match": if_match})
 
     @operation
     def add_note(
@@ -73,3 +74,8 @@ class Pools(Resource[D]):
 
 def _path(name: str) -> str:
     return f"/mem/pools/{segment(name)}"
+
+
+def _member(pool: str, agent: str) -> tuple[str, dict[str, str]]:
+    members = f"{_path(pool)}/members"
+    return locate(agent, path=f"{members}/{{}}", query_path=members, parameter="agent")

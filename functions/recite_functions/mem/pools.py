@@ -17,6 +17,7 @@ from recite.services.notes import adding, pools, reading
 from recite.web.app import create_app, lambda_handler
 from recite.web.auth import Agent, Here
 from recite.web.mem_params import Cursor, Filter, IdempotencyKey, IfPoolMatches, Limit
+from recite.web.names import MemberInQuery
 
 app = create_app("pools")
 
@@ -55,6 +56,18 @@ def add_member(runtime: Here, caller: Agent, name: str, agent: Name, if_match: I
 def remove_member(runtime: Here, caller: Agent, name: str, agent: Name, if_match: IfPoolMatches) -> Pool:
     """Remove an agent from a pool that you created. Its notes stay."""
     return pools.set_membership(runtime, caller, name, agent, member=False, if_match=if_match)
+
+
+@app.put("/mem/pools/{name}/members")
+def add_any_member(runtime: Here, caller: Agent, name: str, agent: MemberInQuery, if_match: IfPoolMatches) -> Pool:
+    """Admit an agent. Unlike a path, the query can carry any name."""
+    return add_member(runtime, caller, name, agent, if_match)
+
+
+@app.delete("/mem/pools/{name}/members")
+def remove_any_member(runtime: Here, caller: Agent, name: str, agent: MemberInQuery, if_match: IfPoolMatches) -> Pool:
+    """Remove an agent of any name."""
+    return remove_member(runtime, caller, name, agent, if_match)
 
 
 @app.post("/mem/pools/{name}/notes", status_code=201)

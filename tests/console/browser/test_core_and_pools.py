@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from playwright.sync_api import expect
 
 
@@ -5,9 +7,13 @@ def core(api):
     return {entry["key"]: entry["value"] for entry in api.get("/mem/core").json()["entries"]}
 
 
+def paths_sent(tab, method):
+    return {urlsplit(each.url).path for each in tab.requests if each.method == method}
+
+
 def test_core_values_are_written_with_their_history_under_any_key(tab, api):
     tab.open("core")
-    for key in ("user/../名前 ?#%41", "folder/"):
+    for key in ("user/../名前 ?#%41", "folder/", "..", "a+b&c/history"):
         tab.press("Add value")
         tab.confirm("Save value", Key=key, Value="one")
         tab.press("Edit", tab.card(key))
@@ -22,6 +28,7 @@ def test_core_values_are_written_with_their_history_under_any_key(tab, api):
         expect(tab.main).to_contain_text("No core memory yet")
         assert core(api) == {}
     assert api.get("/mem/core/folder//history").json()["history"] == []
+    assert paths_sent(tab, "PUT") == paths_sent(tab, "DELETE") == {"/mem/core-entry"}
 
 
 def test_a_core_write_never_overwrites_a_value_unseen(tab, api):
@@ -73,10 +80,13 @@ def test_a_pool_is_made_shared_filled_and_deleted(tab, api, new_key, server):
     assert api.get("/mem/pools").json()["count"] == 0
 
 
-def test_removing_a_member_named_with_dots_does_not_delete_the_pool(tab, api):
-    pool = api.post("/mem/pools", json={"name": "crew", "members": [".."]}).json()
+def test_removing_a_member_with_an_awkward_name_removes_nothing_else(tab, api):
+    awkward = ["..", ".", "a?b", "a/", "a&agent=a"]
+    pool = api.post("/mem/pools", json={"name": "crew", "members": ["a", *awkward]}).json()
     tab.open(f"pools/{pool['id']}")
-    tab.press("Remove ..")
-    tab.press("Remove member")
-    expect(tab.dialog.get_by_role("alert")).to_contain_text("cannot put the name “..” in a path")
-    assert api.get("/mem/pools/crew").status_code == 200
+    for member in awkward:
+        tab.press(f"Remove {member}")
+        tab.confirm("Remove member")
+        expect(tab.button(f"Remove {member}")).to_have_count(0)
+    assert api.get("/mem/pools/crew").json()["members"] == ["a", "scout"]
+    assert paths_sent(tab, "DELETE") == {"/mem/pools/crew/members"}

@@ -205,7 +205,7 @@ def test_a_blank_or_odd_name_is_told_what_is_wrong_with_it(tab, api):
     pool = api.post("/mem/pools", json={"name": "crew", "members": []}).json()["id"]
     tab.open()
     for view, opener, label, submit, causes in [
-        ("core", "Add value", "Key", "Save value", {"  ": "blank", "a/history": "must not end", "a\tb": "control"}),
+        ("core", "Add value", "Key", "Save value", {"  ": "blank", "x" * 300: "256 bytes", "a\tb": "control"}),
         ("pools", "Create pool", "Name", "Save pool", {" ": "empty", "a/b": "must not hold /"}),
         (f"pools/{pool}", "Add member", "Agent name", "Save member", {"\u3000": "blank", "x" * 300: "256 bytes"}),
     ]:

@@ -52,9 +52,8 @@ def failure(project, memory, monkeypatch):
     point_at(monkeypatch, memory.url + "/")
 
     def attempt(call):
-        script = (
-            f'import {{ call, wait }} from "./recite.mjs"; await {call}.catch((error) => console.log(error.message))'
-        )
+        attempted = f"try {{ await {call} }} catch (error) {{ console.log(error.message) }}"
+        script = f'import {{ call, label, wait }} from "./recite.mjs"; {attempted}'
         run = shell('node --input-type=module --eval "$1"', script, cwd=project[0])
         assert run.returncode == 0, run.stderr
         return run.stdout
@@ -74,6 +73,10 @@ def test_waiting_says_why_an_event_did_not_succeed(end, memory, failure):
     texts, reason = BAD_ENDS[end]
     message = failure(f'wait("{memory.write(texts)}")')
     assert f"is {end}: " in message and reason in message
+
+
+def test_a_label_that_a_gateway_could_cut_is_not_sent(failure):
+    assert "cannot be a label" in failure('label("a?b")')
 
 
 def test_waiting_gives_up(memory, failure, monkeypatch):

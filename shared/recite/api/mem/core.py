@@ -1,22 +1,13 @@
 """Core memory as callers send and receive it."""
 
-from typing import Annotated
-
-from pydantic import AfterValidator, BaseModel
+from pydantic import BaseModel
 
 from recite.api.fields import Name, Text, only_when_set
 from recite.api.mem.notes import Request
 
 ETAG = r"e[0-9a-f]{16}"
 
-
-def _not_a_history_path(key: str) -> str:
-    if key.endswith("/history"):
-        raise ValueError("must not end in /history, which names a key's history")
-    return key
-
-
-CoreKey = Annotated[Name, AfterValidator(_not_a_history_path)]
+CoreKey = Name
 
 
 class CoreValue(Request):

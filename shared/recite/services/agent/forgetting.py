@@ -26,7 +26,7 @@ INSTEAD: dict[Kind, str] = {
     "message": "That is a message. Search for what it says, and forget those claims (ids with c), which also hides"
     " their words in it. Only erasing its session, through the API or the console, removes a message.",
     "document": "That is a document. Tell the user to delete it in the console, or with DELETE /v1/sources/{id}.",
-    "core": "That is core memory. Tell the user to delete it in the console, or with DELETE /mem/core/{key}.",
+    "core": "That is core memory. Tell the user to delete it in the console, or with DELETE /mem/core-entry?key=KEY.",
 }
 
 

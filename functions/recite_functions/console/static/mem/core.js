@@ -17,13 +17,14 @@ function guardedWriter(entry, showStored) {
   // Etags by key, since versions restart after a deletion. 0 means that the key is absent.
   const seen = new Map(entry && [[entry.key, entry.etag]]);
   const writer = { metConflict: false };
-  writer.send = async (method, key, options) => {
-    const path = mem`/core/${key}`;
+  writer.send = async (method, key, { body, purge }) => {
+    if (!key) throw new InputError("A key cannot be blank.");
+    const path = mem`/core-entry`;
     try {
-      await call(method, path, { ...options, ifMatch: seen.get(key) ?? 0 });
+      await call(method, path, { query: { key, purge }, body, ifMatch: seen.get(key) ?? 0 });
     } catch (error) {
       if (error.status !== 412) throw error;
-      const now = await orNull(get(path));
+      const now = await orNull(get(path, { key }));
       seen.set(key, now?.etag ?? 0);
       writer.metConflict = true;
       showStored(
@@ -66,7 +67,7 @@ async function remove(entry) {
     body: [h("p.key", null, name(entry.key)), element, checkbox("Erase its history too", purge)],
     submit: "Delete key",
     danger: true,
-    action: () => writer.send("DELETE", entry.key, { query: { purge: purge.checked } }).then(() => "Key deleted."),
+    action: () => writer.send("DELETE", entry.key, { purge: purge.checked }).then(() => "Key deleted."),
   });
   return deleted || writer.metConflict;
 }
@@ -75,7 +76,7 @@ function history(key) {
   return pagedList({
     style: "history",
     async page(cursor) {
-      const reply = await get(mem`/core/${key}/history`, { cursor });
+      const reply = await get(mem`/core-entry/history`, { key, cursor });
       return { items: reply.history, next: reply.next_cursor };
     },
     item: (entry) =>

@@ -5,6 +5,7 @@ import { h, name } from "../lib/dom.js";
 import { count, day } from "../lib/format.js";
 import { canWrite, session } from "../lib/session.js";
 import { dialog } from "../ui/dialog.js";
+import { InputError } from "../ui/feedback.js";
 import { button, checkbox, field, input, textarea } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { pagedList, region } from "../ui/loading.js";
@@ -56,14 +57,18 @@ function deletePool(pool, notes) {
   });
 }
 
+async function changeMember(pool, method, agent) {
+  if (!agent) throw new InputError("A name cannot be blank.");
+  await writeToPool(pool, method, mem`/pools/${pool.name}/members`, { query: { agent } });
+}
+
 function addMember(pool) {
   const agent = input({ required: true });
   return dialog({
     title: "Add a member",
     body: field("Agent name", agent, "It will be able to read every note in this pool, and add its own."),
     submit: "Save member",
-    action: () =>
-      writeToPool(pool, "PUT", mem`/pools/${pool.name}/members/${agent.value.trim()}`).then(() => "Member added."),
+    action: () => changeMember(pool, "PUT", agent.value.trim()).then(() => "Member added."),
   });
 }
 
@@ -73,8 +78,7 @@ function removeMember(pool, agent) {
     body: h("p", null, h("strong", null, name(agent)), " will no longer see this pool. The notes that it wrote stay."),
     submit: "Remove member",
     danger: true,
-    action: () =>
-      writeToPool(pool, "DELETE", mem`/pools/${pool.name}/members/${agent}`).then(() => "Member removed."),
+    action: () => changeMember(pool, "DELETE", agent).then(() => "Member removed."),
   });
 }
 
