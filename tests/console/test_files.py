@@ -1,29 +1,43 @@
 import re
+import shutil
+from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
 
 from recite.store.blobs import S3Blobs, upload_key
-from recite_functions.console.files import STATIC
+from recite_functions.console.assets import STATIC, assemble
 
-REFERENCE = re.compile(r'(?:href="|src="|from "|new URL\(")([^"]+\.\w+)"')
+REFERENCE = re.compile(r'(?:href|src)="([^"]+\.\w+)"')
 TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
-pytestmark = pytest.mark.parametrize("table", ["sqlite"], indirect=True)
+pytestmark = [pytest.mark.usefixtures("table"), pytest.mark.parametrize("table", ["sqlite"], indirect=True)]
 
 
-def test_the_page_leads_to_every_file_and_each_is_served_without_a_key(anonymous):
-    waiting, served = ["/console"], set()
-    while waiting:
-        path = waiting.pop()
-        reply = anonymous.get(path)
-        assert reply.status_code == 200, path
-        assert reply.headers["content-type"].startswith(TYPES.get(path.rpartition(".")[2], "text/html"))
+def test_the_page_names_three_files_that_hold_every_source_and_need_no_key(anonymous):
+    page = anonymous.get("/console")
+    assert page.headers["content-type"].startswith("text/html")
+    served = {}
+    for path in REFERENCE.findall(page.text):
+        reply, kind = anonymous.get(urljoin("/console", path)), path.rpartition(".")[2]
+        assert (reply.status_code, kind in served) == (200, False), path
+        assert reply.headers["content-type"].startswith(TYPES[kind])
         assert reply.headers["x-content-type-options"] == "nosniff"
-        found = {urljoin(path, each) for each in REFERENCE.findall(reply.text)} - served
-        served |= found
-        waiting += found
-    on_disk = {f"/console/{each.relative_to(STATIC).as_posix()}" for each in STATIC.rglob("*.*")}
-    assert served == on_disk - {"/console/index.html"}
+        assert reply.headers["cache-control"] == "public, max-age=31536000, immutable"
+        served[kind] = reply.text
+    for source in set(STATIC.rglob("*.*")) - {STATIC / "index.html"}:
+        kind = source.suffix[1:]
+        sign = f'["{source.relative_to(STATIC).as_posix()}"] =' if kind == "js" else source.read_text()
+        assert sign in served[kind], source
+
+
+@pytest.mark.parametrize("source", ["lib/dom.js", "css/v1.css", "logo.svg"])
+def test_a_change_to_a_source_renames_its_file_alone_and_changes_the_page(tmp_path, source):
+    copy = shutil.copytree(STATIC, tmp_path / "static")
+    (copy / source).write_text((copy / source).read_text() + "\n")
+    before, after = assemble(), assemble(copy)
+    (renamed,) = after.files.keys() - before.files.keys()
+    assert renamed.endswith(Path(source).suffix) and renamed in after.page.text
+    assert after.page.digest != before.page.digest
 
 
 def test_the_policy_allows_only_the_consoles_own_files(anonymous):
@@ -51,11 +65,12 @@ def test_on_aws_the_page_may_also_post_to_the_host_of_its_upload_forms(anonymous
     assert f"connect-src 'self' {form.url.removesuffix('/')}" in policy.split("; ")
 
 
-def test_a_file_is_sent_again_only_if_the_browsers_copy_differs(anonymous):
-    tag, other = (anonymous.get(f"/console/{name}").headers["etag"] for name in ("app.js", "shell.js"))
-    same = anonymous.get("/console/app.js", headers={"If-None-Match": tag})
-    assert (same.status_code, same.content, same.headers["cache-control"]) == (304, b"", "no-cache")
-    assert anonymous.get("/console/app.js", headers={"If-None-Match": other}).text == (STATIC / "app.js").read_text()
+def test_the_page_is_sent_again_only_if_the_browsers_copy_differs(anonymous):
+    page = anonymous.get("/console")
+    same = anonymous.get("/console", headers={"If-None-Match": page.headers["etag"]})
+    assert (same.status_code, same.content) == (304, b"")
+    assert page.headers["cache-control"] == same.headers["cache-control"] == "no-cache"
+    assert anonymous.get("/console", headers={"If-None-Match": '"earlier"'}).text == page.text
 
 
 @pytest.mark.parametrize("path", ["/console/", "/console/index.html"])
@@ -64,10 +79,13 @@ def test_other_spellings_of_the_address_lead_to_the_page_and_keep_a_prefix(anony
     assert (reply.status_code, urljoin(f"/prefix{path}", reply.headers["location"])) == (307, "/prefix/console")
 
 
-@pytest.mark.parametrize("name", ["missing.js", "lib", "files.py", "..%2Ffiles.py", "lib%2F..%2Fapp.js"])
+@pytest.mark.parametrize(
+    "name", ["app.js", "app.0123456789abcdef.js", "lib", "files.py", "..%2Ffiles.py", "lib%2F..%2Fapp.js"]
+)
 def test_nothing_else_is_served(anonymous, name):
     reply = anonymous.get(f"/console/{name}")
     assert (reply.status_code, reply.json()) == (404, {"error": "The console has no such file. Its page is /console."})
+    assert "cache-control" not in reply.headers
 
 
 def test_it_can_only_be_read(anonymous):

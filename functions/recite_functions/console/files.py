@@ -1,18 +1,14 @@
 """The console's files. They hold no data: the page calls the API itself, with the key that is pasted into it."""
 
 import os
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
 
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
 from recite.domain.errors import NotFound
 from recite.web.app import create_app, lambda_handler
+from recite_functions.console.assets import Asset, assemble
 
-STATIC = Path(__file__).with_name("static")
-MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src {connections}; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -23,15 +19,11 @@ HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
 }
+# The page is checked on every load, and names the files of the release that is running.
+REVALIDATE, IMMUTABLE = "no-cache", "public, max-age=31536000, immutable"
 
 app = create_app("console")
-
-
-@cache
-def _files() -> dict[str, Path]:
-    return {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in MEDIA_TYPES}
 
 
 def _headers() -> dict[str, str]:
@@ -48,28 +40,28 @@ def page(request: Request) -> Response:
     # The page names its files relative to its own address, so that it works behind a path prefix.
     if request.scope["aws.event"]["rawPath"].endswith("/"):
         return _to_page()
-    return _serve(request, "index.html")
+    return _serve(request, assemble().page, REVALIDATE)
 
 
 @app.api_route("/console/{name:path}", methods=["GET", "HEAD"], include_in_schema=False)
 def file(request: Request, name: str) -> Response:
-    return _to_page() if name == "index.html" else _serve(request, name)
+    if name == "index.html":
+        return _to_page()
+    asset = assemble().files.get(name)
+    if asset is None:
+        raise NotFound("The console has no such file. Its page is /console.")
+    return _serve(request, asset, IMMUTABLE)
 
 
 def _to_page() -> Response:
     return RedirectResponse("../console", headers=_headers())
 
 
-def _serve(request: Request, name: str) -> Response:
-    path = _files().get(name)
-    if path is None:
-        raise NotFound("The console has no such file. Its page is /console.")
-    content = path.read_bytes()
-    # Starlette's StaticFiles tags by size and date, and every file in a Lambda package has the same date.
-    headers = _headers() | {"ETag": f'"{sha256(content).hexdigest()[:32]}"'}
+def _serve(request: Request, asset: Asset, cache_control: str) -> Response:
+    headers = _headers() | {"Cache-Control": cache_control, "ETag": f'"{asset.digest}"'}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
-    return Response(content, headers=headers, media_type=MEDIA_TYPES[path.suffix])
+    return Response(asset.text, headers=headers, media_type=asset.media_type)
 
 
 handler = lambda_handler(app)

@@ -1,34 +1,20 @@
 """Chromium and one `recite serve` for all the console's tests. Each test has an account and a tab of its own."""
 
-import os
-import shutil
 import uuid
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from recite.domain.access import ALL_SCOPES
-from tests.console.browser.tab import WAIT_SECONDS, Tab
+from tests.console.browser.chromium import chromium
+from tests.console.browser.tab import Tab
 from tests.harness import ADMIN_KEY
 from tests.server import serve
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-# Whatever a page or the browser itself tries, only the loopback address resolves.
-LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-expect.set_options(timeout=WAIT_SECONDS * 1000)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    """Not for the session: playwright holds this thread's event loop, which handlers in other tests need."""
-    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else ["chromium", "chromium-browser"]
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        pytest.fail(f"Found no {' or '.join(names)}. Install Chromium, or set CHROMIUM to its path.", pytrace=False)
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=program, args=[*QUIET, LOOPBACK_ONLY])
+    with chromium() as launched:
         yield launched
-        launched.close()
 
 
 @pytest.fixture(scope="session")

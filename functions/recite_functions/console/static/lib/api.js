@@ -4,8 +4,8 @@ import { count } from "./format.js";
 import { parseReply } from "./json.js";
 import { session, signOut } from "./session.js";
 
-// Relative to this file, so that the console also works behind a path prefix.
-const ROOT = new URL("../../", import.meta.url);
+// Relative to the page, so that the console also works behind a path prefix.
+const ROOT = new URL(".", location.href);
 // The gateway gives up after 30 seconds.
 const TIMEOUT_MS = 35_000;
 
@@ -22,19 +22,14 @@ export class ApiError extends Error {
   }
 }
 
+/** Core keys and members can hold what is refused here, and so go in the query. */
 function segment(value) {
-  // Left out of a path, it would name another route.
-  if (!String(value).trim()) throw new ApiError(400, "A name cannot be blank.");
-  // A browser resolves these even when escaped: removing the member ".." would delete its pool.
-  if (value === "." || value === "..") throw new ApiError(400, `A browser cannot put the name “${value}” in a path.`);
+  // Each of these would name another route: a browser resolves dots even when escaped, and the gateway decodes the rest.
+  if (/^\s*$|^\.\.?$|[/?#%]/.test(value)) throw new ApiError(400, `“${value}” cannot be a name or an id.`);
   return encodeURIComponent(String(value).toWellFormed());
 }
 
-function join(parts, values) {
-  const path = String.raw({ raw: parts }, ...values.map(segment));
-  // The server drops one final slash, which must not be a name's own.
-  return path.endsWith("%2F") ? `${path}/` : path;
-}
+const join = (parts, values) => String.raw({ raw: parts }, ...values.map(segment));
 
 /**
  * A template tag for a path under /mem, which escapes each value.

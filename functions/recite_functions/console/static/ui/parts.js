@@ -11,7 +11,8 @@ const FOLD_LINES = 10;
 
 /** @returns {HTMLElement} */
 export function brand() {
-  return h("span.brand", null, h("img", { src: new URL("../logo.svg", import.meta.url), alt: "" }), "Recite");
+  const logo = document.querySelector("link[rel=icon]").href;
+  return h("span.brand", null, h("img", { src: logo, alt: "" }), "Recite");
 }
 
 /** @type {(text: Child, tone?: Tone) => HTMLElement} */
