@@ -17,7 +17,7 @@ Parameters:
     Type: String
     Default: none
     AllowedValues: [none, bedrock, openai]
-    Description: What derives claims. With none, rules do, and no text goes to a language model.
+    Description: What derives claims. With none, the built-in reader does, and no text goes to a language model.
   LlmModel:
     Type: String
     Default: ""
@@ -67,6 +67,18 @@ Parameters:
     Default: x86_64
     AllowedValues: [x86_64, arm64]
     Description: The layers must be built for it, which `make deploy` sees to.
+  MemorySize:
+    Type: Number
+    Default: 1769
+    MinValue: 512
+    MaxValue: 10240
+    Description: Megabytes for each function but the sweep. 1769 buys one core. A new account may allow only 512.
+  WorkerConcurrency:
+    Type: Number
+    Default: 100
+    MinValue: 2
+    MaxValue: 1000
+    Description: The most workers that run at once. The API gets what they leave of the account's concurrency.
   DomainName:
     Type: String
     Default: ""
@@ -79,6 +91,11 @@ Parameters:
     Type: String
     Default: ""
     Description: The address that alarms go to.
+  CreateDashboard:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Whether to add a CloudWatch dashboard, which costs more than the rest of an idle stack.
   Tracing:
     Type: String
     Default: Active
@@ -117,14 +134,16 @@ Conditions:
   HasCorsOrigins: !Not [!Equals [!Ref CorsOrigins, ""]]
   HasDomain: !And [!Not [!Equals [!Ref DomainName, ""]], !Not [!Equals [!Ref CertificateArn, ""]]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasDashboard: !Equals [!Ref CreateDashboard, "true"]
   IsRestored: !Not [!Equals [!Ref RestoredTable, ""]]
 
 Globals:
   Function:
     Runtime: python3.12
-    CodeUri: functions/
+    # The handlers in functions/ ship in CoreLayer, so that one call switches a function's code, layers and settings.
+    CodeUri: infra/placeholder/
     Timeout: 29
-    MemorySize: 1769
+    MemorySize: !Ref MemorySize
     Architectures: [!Ref Architecture]
     Tracing: !Ref Tracing
     LoggingConfig: { LogGroup: !Ref FunctionLogs }
@@ -241,8 +260,8 @@ Resources:
       # Without these two, the whole queue takes 300 messages a second, and each write at /v1 sends one.
       DeduplicationScope: messageGroup
       FifoThroughputLimit: perMessageGroupId
-      # Six times the worker's timeout. The worker shortens it for a message that fails.
-      VisibilityTimeout: 1800
+      # Lambda requires at least the worker's timeout. The worker shortens it for a batch that runs long or fails.
+      VisibilityTimeout: 330
       # More receives than a job has attempts, so that a job can record its own failure first.
       RedrivePolicy: { deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn, maxReceiveCount: 10 }
 
@@ -394,7 +413,7 @@ Resources:
   NotesFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.mem.notes.handler
+      Handler: recite_entry.mem.notes.handler
       Layers: [!Ref CoreLayer, !Ref SearchLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy]
       Events:
@@ -404,7 +423,7 @@ Resources:
   RecallFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.mem.recall.handler
+      Handler: recite_entry.mem.recall.handler
       Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref RerankerLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy]
       Events:
@@ -418,7 +437,7 @@ Resources:
   CoreFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.mem.core.handler
+      Handler: recite_entry.mem.core.handler
       Layers: [!Ref CoreLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy]
       Events:
@@ -430,7 +449,7 @@ Resources:
   PoolsFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.mem.pools.handler
+      Handler: recite_entry.mem.pools.handler
       Layers: [!Ref CoreLayer, !Ref SearchLayer]
       Policies:
         - !Ref ReadPolicy
@@ -449,7 +468,7 @@ Resources:
   AgentFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.mem.agent.handler
+      Handler: recite_entry.mem.agent.handler
       Layers: [!Ref CoreLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref QueuePolicy]
       Events:
@@ -459,7 +478,7 @@ Resources:
   DiscoveryFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.mem.discovery.handler
+      Handler: recite_entry.mem.discovery.handler
       Layers: [!Ref CoreLayer]
       Policies: [!Ref ReadPolicy]
       Events:
@@ -468,7 +487,7 @@ Resources:
   LabelsFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.v1.labels.handler
+      Handler: recite_entry.v1.labels.handler
       Layers: [!Ref CoreLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref QueuePolicy]
       Events:
@@ -479,7 +498,7 @@ Resources:
   MessagesFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.v1.messages.handler
+      Handler: recite_entry.v1.messages.handler
       Layers: [!Ref CoreLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref QueuePolicy]
       Events:
@@ -505,7 +524,7 @@ Resources:
   ClaimsFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.v1.claims.handler
+      Handler: recite_entry.v1.claims.handler
       Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref ReaderLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy]
       Events:
@@ -522,7 +541,7 @@ Resources:
   ContextFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.v1.context.handler
+      Handler: recite_entry.v1.context.handler
       Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref RerankerLayer, !Ref ReaderLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy]
       Events:
@@ -554,7 +573,7 @@ Resources:
   TransferFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.v1.transfer.handler
+      Handler: recite_entry.v1.transfer.handler
       Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref ReaderLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy, !Ref BlobsPolicy]
       Events:
@@ -566,7 +585,7 @@ Resources:
   SourcesFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.v1.sources.handler
+      Handler: recite_entry.v1.sources.handler
       # A dry run reads its file.
       Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref DocumentsLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy, !Ref BlobsPolicy]
@@ -578,7 +597,7 @@ Resources:
   QueryFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.v1.query.handler
+      Handler: recite_entry.v1.query.handler
       Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref RerankerLayer, !Ref ReaderLayer]
       Policies: [!Ref ReadPolicy, !Ref WritePolicy, !Ref SearchPolicy]
       Events:
@@ -588,7 +607,7 @@ Resources:
   AccessFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.v1.access.handler
+      Handler: recite_entry.v1.access.handler
       Layers: [!Ref CoreLayer]
       Policies: [!Ref ReadPolicy]
       Events:
@@ -598,7 +617,7 @@ Resources:
   AdminFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.v1.admin.handler
+      Handler: recite_entry.v1.admin.handler
       Layers: [!Ref CoreLayer]
       Environment:
         Variables:
@@ -615,7 +634,7 @@ Resources:
   McpFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.mcp.endpoint.handler
+      Handler: recite_entry.mcp.endpoint.handler
       Layers: [!Ref CoreLayer, !Ref SearchLayer, !Ref RerankerLayer, !Ref ReaderLayer, !Ref McpLayer]
       Policies:
         - !Ref ReadPolicy
@@ -635,7 +654,7 @@ Resources:
   ConsoleFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.console.files.handler
+      Handler: recite_entry.console.files.handler
       Layers: [!Ref CoreLayer]
       Events:
         Root: { Type: HttpApi, Properties: { ApiId: !Ref Api, Method: ANY, Path: /console } }
@@ -678,7 +697,7 @@ Resources:
   JobsFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.workers.jobs.handler
+      Handler: recite_entry.workers.jobs.handler
       Timeout: 300
       Environment:
         Variables:
@@ -694,14 +713,20 @@ Resources:
       Events:
         Jobs:
           Type: SQS
-          Properties: { Queue: !GetAtt JobQueue.Arn, BatchSize: 10, FunctionResponseTypes: [ReportBatchItemFailures] }
+          Properties:
+            Queue: !GetAtt JobQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: { MaximumConcurrency: !Ref WorkerConcurrency }
 
   SweepFunction:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: recite_functions.workers.sweep.handler
+      Handler: recite_entry.workers.sweep.handler
       Timeout: 120
-      MemorySize: 512
+      # It runs all month on an idle stack, and mostly waits.
+      MemorySize: 256
+      Tracing: PassThrough
       Layers: [!Ref CoreLayer]
       Policies:
         - !Ref ReadPolicy
@@ -781,6 +806,21 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: !If [HasAlarmEmail, [!Ref AlarmTopic], []]
 
+  FailedJobsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A job failed, and waits to be retried or discarded. The job_failed log lines give the cause.
+      Namespace: Recite
+      MetricName: FailedJobs
+      Dimensions: [{ Name: service, Value: !Ref AWS::StackName }]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: !If [HasAlarmEmail, [!Ref AlarmTopic], []]
+
   SweepErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -828,6 +868,7 @@ Resources:
 
   Dashboard:
     Type: AWS::CloudWatch::Dashboard
+    Condition: HasDashboard
     Properties:
       DashboardBody: !Sub |
         {"widgets": [
@@ -844,6 +885,7 @@ Resources:
             "title": "Worker", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
               ["Recite", "Wakeups", "service", "${AWS::StackName}"],
               ["Recite", "FailedWakeups", "service", "${AWS::StackName}"],
+              ["Recite", "FailedJobs", "service", "${AWS::StackName}"],
               ["AWS/Lambda", "Errors", "FunctionName", "${JobsFunction}"]]}},
           {"type": "metric", "width": 8, "properties": {
             "title": "Waiting messages", "region": "${AWS::Region}", "stat": "Maximum", "metrics": [

@@ -36,6 +36,8 @@ class Template:
     """By logical id, with intrinsic functions in their long form."""
     variables: dict[str, Any]
     """The environment that every function gets."""
+    defaults: dict[str, Any]
+    """Each parameter's value when nothing overrides it."""
     default_timeout: int
     default_megabytes: int
 
@@ -46,8 +48,9 @@ class Template:
 
     @property
     def functions(self) -> dict[str, str]:
-        """Each function's handler, as `module.attribute`."""
-        return {name: each["Handler"] for name, each in self.properties("AWS::Serverless::Function").items()}
+        """Each function's handler, as `module.attribute`, under the name that it has outside Lambda."""
+        functions = self.properties("AWS::Serverless::Function").items()
+        return {name: each["Handler"].replace("recite_entry.", "recite_functions.") for name, each in functions}
 
     @property
     def routes(self) -> list[Route]:
@@ -108,4 +111,6 @@ def load() -> Template:
     path = in_wheel if in_wheel.exists() else package.parents[1] / "template.yaml"
     document = yaml.load(path.read_bytes(), _Loader)
     shared = document["Globals"]["Function"]
-    return Template(document["Resources"], shared["Environment"]["Variables"], shared["Timeout"], shared["MemorySize"])
+    defaults = {name: each["Default"] for name, each in document["Parameters"].items()}
+    megabytes = defaults[shared["MemorySize"]["Ref"]]
+    return Template(document["Resources"], shared["Environment"]["Variables"], defaults, shared["Timeout"], megabytes)

@@ -2,10 +2,16 @@
 
 import json
 import re
+import time
 
 import pytest
 
+from benchmarks.cost.idle import scheduled, standing
+from benchmarks.cost.prices import dollars
+from benchmarks.cost.workloads import stack_over
 from recite_local.template import load
+from recite_tooling.account_limits import LEAST_MEGABYTES
+from recite_tooling.layer_spec import load_spec
 
 TEMPLATE = load()
 FUNCTIONS = TEMPLATE.properties("AWS::Serverless::Function")
@@ -122,22 +128,40 @@ def test_the_dashboard_is_json_and_shows_what_the_alarms_watch():
     watched = {
         (each["Namespace"], each["MetricName"]) for each in TEMPLATE.properties("AWS::CloudWatch::Alarm").values()
     }
-    assert ("Recite", "OldestJobAge") in watched <= shown
+    assert {("Recite", "OldestJobAge"), ("Recite", "FailedJobs")} <= watched <= shown
 
 
-def test_an_idle_stack_costs_at_most_five_dollars_a_month():
-    monthly = {
-        "AWS::CloudWatch::Dashboard": 3,
-        "AWS::CloudWatch::Alarm": 0.1,
-        "AWS::SecretsManager::Secret": 0.4,
-        "AWS::KMS::Key": 1,
-    }
-    fixed = sum(monthly.get(each["Type"], 0) for each in TEMPLATE.resources.values() if "Condition" not in each)
-    # Five long polls of 20 seconds at a time, at $0.50 a million.
-    polling = 5 * 3 * 60 * 730 * 0.5e-6
-    # A whole second and 17 queries for each sweep, with its trace and a kilobyte of log.
-    sweep = FUNCTIONS["SweepFunction"]["MemorySize"] / 1024 * 16.67e-6 + 0.2e-6 + 17 * 0.125e-6 + 5e-6 + 0.5e-6
-    assert fixed + polling + sweep * 730 * 3600 / TEMPLATE.schedules["SweepFunction"] <= 5
+def test_an_idle_month_costs_at_most_a_dollar_and_a_half(monkeypatch):
+    # With the processor's clock stopped, the figure is the same on every machine. `make bench-cost` lets it run.
+    monkeypatch.setattr(time, "process_time", lambda: 0.0)
+    with stack_over(None) as stack:
+        lines = standing(TEMPLATE) | scheduled(TEMPLATE, stack)
+    assert 1 < sum(map(dollars, lines.values())) <= 1.5
+
+
+def test_the_dashboard_is_off_by_default():
+    assert TEMPLATE.resources["Dashboard"]["Condition"] == "HasDashboard"
+    assert TEMPLATE.defaults["CreateDashboard"] == "false"
+
+
+def test_every_function_can_fit_a_new_accounts_quotas():
+    assert all(each.get("MemorySize", 0) <= LEAST_MEGABYTES for each in FUNCTIONS.values())
+    # An account with 10 concurrent executions may reserve none.
+    assert not any("ReservedConcurrentExecutions" in each for each in FUNCTIONS.values())
+    trigger = FUNCTIONS["JobsFunction"]["Events"]["Jobs"]["Properties"]
+    assert trigger["ScalingConfig"] == {"MaximumConcurrency": {"Ref": "WorkerConcurrency"}}
+
+
+def test_all_code_comes_from_a_layer_so_that_an_upgrade_switches_it_at_once():
+    assert {"shared/recite", "functions/recite_functions"} <= set(load_spec().layers["CoreLayer"].sources)
+    for each in FUNCTIONS.values():
+        assert each["Handler"].startswith("recite_entry.") and "CodeUri" not in each
+        assert {"Ref": "CoreLayer"} in each["Layers"]
+
+
+def test_a_batch_is_hidden_little_longer_than_a_worker_can_live():
+    hidden = TEMPLATE.resources["JobQueue"]["Properties"]["VisibilityTimeout"]
+    assert 0 <= hidden - TEMPLATE.timeouts["JobsFunction"] <= 60
 
 
 @pytest.mark.parametrize("table", ["sqlite"], indirect=True)
