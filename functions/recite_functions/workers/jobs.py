@@ -12,7 +12,7 @@ from recite.services import wiring
 from recite.services.telemetry import log_batch, log_failure
 from recite.services.worker import wakeups
 
-# A timeout would hide the whole batch for the visibility timeout, so no job starts with less time than this.
+# A timeout would bring the whole batch back, so no job starts with less time than this.
 RESERVE_MS = 120_000
 
 
@@ -20,12 +20,14 @@ def handler(event: dict[str, Any], context: LambdaContext) -> PartialItemFailure
     # A processor holds the state of one batch, and the local server runs several batches at once.
     processor = SqsFifoPartialProcessor(skip_group_on_error=True)
     processor.raise_on_entire_batch_failure = False
-    response = process_partial_response(event, _run, processor, context)
+    records = [SQSRecord(each) for each in event["Records"]]
+    with wakeups.leased(wiring.current(), [record.receipt_handle for record in records]):
+        response = process_partial_response(event, _run, processor, context)
     failed = {failure["itemIdentifier"] for failure in response["batchItemFailures"]}
-    for record in map(SQSRecord, event["Records"]):
+    for record in records:
         if record.message_id in failed:
             _back_off(record)
-    log_batch(len(event["Records"]), len(failed))
+    log_batch(len(records), len(failed))
     return response
 
 
