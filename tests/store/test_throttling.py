@@ -74,9 +74,9 @@ def test_no_transaction_of_a_long_write_its_import_or_its_erasure_outweighs_half
     while cursor is not None:
         page = ok(alice.get("/v1/export", params=cursor))
         ok(bob.post("/v1/import", json={"version": 1, "records": page["records"]}))
-        cursor = {"cursor": page["next_cursor"]} if page["next_cursor"] else None
+        cursor = {"cursor": page["next_cursor"]} if "next_cursor" in page else None
     assert contents(Peer(bob, sam.id).messages("two")) == LONG[:12]
-    assert ok(bob.get("/mem/core/goal/history"))["count"] == 12
+    assert ok(bob.get("/mem/core/goal/history", params={"limit": 50}))["count"] == 12
     sam.wait(accepted(alice.delete(f"{W}/sessions/{sam.session('one')}")))
     sam.wait(accepted(alice.delete(f"{W}/peers/{sam.id}")))
     assert MAX_UNITS * 0.8 < max(table.units) <= MAX_UNITS
