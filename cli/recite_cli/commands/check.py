@@ -32,7 +32,7 @@ def check(timeout: int, as_json: bool) -> None:
     from recite_cli.check.running import Outcome, run
     from recite_cli.check.trial import Trial
     from recite_cli.connection import read_key, read_url
-    from recite_client import Recite
+    from recite_client.client import TIMEOUT_SECONDS, Recite
 
     outcomes: list[Outcome] = []
 
@@ -43,7 +43,7 @@ def check(timeout: int, as_json: bool) -> None:
 
     key = read_key("RECITE_API_KEY")
     # A retry would hide the fault that the check is there to find.
-    with Recite(read_url(key), key, retry_faults=False) as client:
+    with Recite(read_url(key), key, timeout=max(timeout, TIMEOUT_SECONDS), retry_faults=False) as client:
         trial = Trial(client, timeout)
         try:
             code = run(trial, report)

@@ -34,6 +34,9 @@ Example input: {"known_claims": [{"id": "k1", "claim": "I drive a Fiat."}], "mes
 "text": "Hello! My car is a Volvo now. Any tips?"}]}
 Its reply: {"claims": [{"id": "c1", "message": 0, "quote": "My car is a Volvo now", "claim": "I drive a Volvo.", \
 "label": "changed", "of": "k1"}]}"""
+# With greedy decoding, the same request would get the same reply.
+AGAIN = "\n\nAn earlier reply to this input was not valid. Give exactly the fields above, and write nothing else."
+_THOUGHTS = re.compile(r"\A\s*<(think|thinking)>.*?</\1>", re.DOTALL)
 _CODE_BLOCK = re.compile(r"\A```(?:json)?|```\Z")
 
 
@@ -73,7 +76,12 @@ SCHEMA = {
 
 
 def ask(
-    model: LanguageModel, turns: Sequence[Turn], known: Mapping[str, ShownClaim], said_on: date, before: Turn | None
+    model: LanguageModel,
+    turns: Sequence[Turn],
+    known: Mapping[str, ShownClaim],
+    said_on: date,
+    before: Turn | None,
+    again: bool = False,
 ) -> list[Proposal]:
     """A proposal's `message` is meant as an index into `turns`. Nothing in it has been verified."""
     data = {
@@ -88,8 +96,10 @@ def ask(
             for index, turn in enumerate(turns)
         ],
     }
-    reply = model.complete(INSTRUCTIONS, json.dumps(data, ensure_ascii=False), SCHEMA)
+    reply = model.complete(
+        INSTRUCTIONS + AGAIN if again else INSTRUCTIONS, json.dumps(data, ensure_ascii=False), SCHEMA
+    )
     try:
-        return Reply.model_validate_json(_CODE_BLOCK.sub("", reply.strip())).claims
+        return Reply.model_validate_json(_CODE_BLOCK.sub("", _THOUGHTS.sub("", reply).strip())).claims
     except ValidationError:
         raise malformed() from None

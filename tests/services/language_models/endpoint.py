@@ -16,12 +16,16 @@ def completion(content, finish_reason="stop", refusal=None):
 
 
 class Endpoint(HTTPServer):
-    """Each entry of `script` answers one request: a list of claims, a whole body, a status, or a function for one."""
+    """Each entry of `script` answers one request: a list of claims, a whole body, a status, or a function for one.
+
+    `refusal` sees each body first, and may give a status and a reply in place of the script's.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.requests = [], []
+        self.refusal = lambda body: None
 
     @property
     def shown(self):
@@ -42,7 +46,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers, body))
-        status, reply = self.server.answer()
+        status, reply = self.server.refusal(body) or self.server.answer()
         payload = json.dumps(reply).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(payload)))

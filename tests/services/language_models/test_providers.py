@@ -46,7 +46,7 @@ def test_a_deployed_key_comes_from_secrets_manager(aws, peer_on, lite, endpoint)
     ],
 )
 def test_a_bad_reply_fails_the_event_until_it_is_retried(sam, endpoint, reply, code, naming):
-    endpoint.script += [reply, [claim(TEXT)]]
+    endpoint.script += [*[reply] * (2 if code == "model_malformed" else 1), [claim(TEXT)]]
     event = sam.say(TEXT, status="failed")
     assert (event["error"]["code"], sam.claims()) == (code, [])
     assert naming in event["error"]["message"]
@@ -96,7 +96,8 @@ def test_bedrock_failures_are_visible(bedrock):
     sam, stubber = bedrock
     stops = {"max_tokens": "cut_off", "guardrail_intervened": "refused", "malformed_tool_use": "malformed"}
     for stop, code in stops.items():
-        converse(stubber, stop, {"text": json.dumps(REPLY)})
+        for _ in range(2 if code == "malformed" else 1):
+            converse(stubber, stop, {"text": json.dumps(REPLY)})
         assert sam.say(TEXT, status="failed")["error"]["code"] == f"model_{code}"
     for name, status, code in [
         ("AccessDeniedException", 403, "unauthorized"),

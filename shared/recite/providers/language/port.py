@@ -39,6 +39,10 @@ class ModelFailed(Exception):
         self.code = code
 
 
+class BadReply(ModelFailed):
+    """Asking again may give a good one."""
+
+
 def cut_off() -> ModelFailed:
     advice = "Raise RECITE_LLM_MAX_TOKENS, or the model's context length."
     return ModelFailed("model_cut_off", f"The language model's reply was cut off. {advice}")
@@ -49,7 +53,7 @@ def refused() -> ModelFailed:
 
 
 def malformed() -> ModelFailed:
-    return ModelFailed("model_malformed", "The language model's reply was not the JSON that was asked for.")
+    return BadReply("model_malformed", "The language model's reply was not the JSON that was asked for.")
 
 
 def is_passing(status: int) -> bool:

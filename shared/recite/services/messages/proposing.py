@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from functools import partial
 
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
@@ -13,7 +14,7 @@ from recite.domain.wording import words_of
 from recite.extraction.own_words import untagged
 from recite.extraction.prompt import Proposal, Turn, ask
 from recite.extraction.requests import into_requests
-from recite.providers.language.port import LanguageModel, ModelBusy, ModelFailed
+from recite.providers.language.port import BadReply, LanguageModel, ModelBusy, ModelFailed
 from recite.services.jobs.states import JobFailed
 from recite.services.memory.comparing import is_shared
 from recite.services.memory.models import Models
@@ -84,8 +85,14 @@ class Proposer:
             return state.attempt_number >= TRIES or self._runtime.clock() + 1000 * state.upcoming_sleep >= deadline
 
         retrying = Retrying(retry=retry_if_exception_type(ModelBusy), wait=_pause, stop=give_up, reraise=True)
+        asking = partial(retrying, ask, self._model, turns, known, self._days[turns[-1].position], before)
         try:
-            return retrying(ask, self._model, turns, known, self._days[turns[-1].position], before)
+            try:
+                return asking()
+            except BadReply:
+                if self._runtime.clock() >= deadline:
+                    raise
+            return asking(again=True)
         except ModelFailed as error:
             raise JobFailed(error.code, str(error), retryable=True) from error
 
