@@ -29,7 +29,7 @@ def check(timeout: int, as_json: bool) -> None:
     after a failure or Ctrl-C. A key that is bound to a peer, or lacks a scope, gets the steps that are safe for it.
     """
     from recite_cli.check.erasing import leftovers
-    from recite_cli.check.running import Outcome, run
+    from recite_cli.check.running import INTERRUPTED, Outcome, run
     from recite_cli.check.trial import Trial
     from recite_cli.connection import read_key, read_url
     from recite_client.client import TIMEOUT_SECONDS, Recite
@@ -53,7 +53,7 @@ def check(timeout: int, as_json: bool) -> None:
     if as_json:
         print_json({"ok": code == 0, "steps": [asdict(each) for each in outcomes], "left": leftovers(trial)})
     else:
-        click.echo(_summary(outcomes))
+        click.echo("Interrupted, so the check is incomplete." if code == INTERRUPTED else _summary(outcomes))
     raise SystemExit(code)
 
 
