@@ -9,6 +9,7 @@ import click
 from tqdm import tqdm
 
 from tests.simulation.episode import run_episode
+from tests.simulation.world import load_handlers
 
 EPISODE = 500
 
@@ -17,6 +18,7 @@ def prepare():
     """An interrupt is the parent's to handle. What is loaded by now stays, so the collector need not look at it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    load_handlers()
     gc.freeze()
     gc.set_threshold(50_000)
 

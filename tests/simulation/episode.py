@@ -1,6 +1,9 @@
 """One seeded episode: random operations under faults, and then an audit of everything."""
 
+from collections import Counter
+
 from recite.domain.clock import DAY
+from recite.services.sources.records import JOB as INGEST
 from tests.services.calls import W
 from tests.simulation.agents import POOL, Core, Shelf, remove_notes
 from tests.simulation.cloud import CHANCES
@@ -197,9 +200,15 @@ class Episode:
         for _ in range(len(world.queue.waiting) * 2):
             world.work()
         assert not world.queue.waiting, "A wakeup fails for ever."
-        statuses = [job.status for job in world.jobs(account)]
         _, counts = world.insist(account, AGENTS[0], "GET", f"{W}/queue/status")
-        assert counts == {status: statuses.count(status) for status in counts}
+        sources = {
+            each["id"] for each in world.insist(account, AGENTS[0], "GET", "/v1/sources", limit=100)[1]["sources"]
+        }
+        jobs = world.jobs(account)
+        # An ingest that did not succeed may leave the counts with its source.
+        kept = [job for job in jobs if job.status == "succeeded" or job.kind != INGEST or job.id in sources]
+        least, most = (Counter(job.status for job in each) for each in (kept, jobs))
+        assert all(least[status] <= count <= most[status] for status, count in counts.items()), most
         assert counts["queued"] == counts["running"] == 0
 
 

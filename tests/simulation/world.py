@@ -19,8 +19,9 @@ from recite.store.job_items import JobItem
 from recite.store.keys import account_partition
 from recite_local.delivery import Message, deliver
 from recite_local.gateway import Gateway
-from recite_local.invocation import invoke
+from recite_local.invocation import handler_of, invoke
 from recite_local.payload import Request
+from recite_local.template import load
 from tests.harness import ADMIN_KEY, Deployment
 from tests.services.calls import W
 from tests.simulation.cloud import Bucket, Crash, DynamoClient, Faults, Queue
@@ -214,12 +215,20 @@ class World:
         raise AssertionError(f"Events are stuck: {[job.fields for job in left]}")
 
 
+def load_handlers():
+    """A module that was first imported during an episode would keep that episode's constants."""
+    for function in load().functions:
+        handler_of(function)
+
+
 @contextmanager
 def simulated(seed):
     """A world without faults yet, in which compaction comes after a few rows and nothing really sleeps."""
+    load_handlers()
     with ExitStack() as stack:
         world = World(seed, stack.enter_context(ThreadPoolExecutor(1)))
         entropy = random.Random(f"entropy {seed}")
+        slice_ms = world.random.choice([-1, 45_000])
         replacements = {
             "os.urandom": entropy.randbytes,
             "random._urandom": entropy.randbytes,
@@ -235,7 +244,8 @@ def simulated(seed):
             "recite.store.batches.MAX_UNITS": world.random.choice([MAX_UNITS, MAX_UNITS, 24]),
             "recite.store.snapshots.MIN_ROWS": world.random.choice([6, 25, 40]),
             "recite.services.notes.usage.MIN_RECALLS_A_FOLD": world.random.choice([2, 6, 12]),
-            "recite.services.jobs.steps.SLICE_MS": world.random.choice([-1, 45_000]),
+            "recite.services.jobs.steps.SLICE_MS": slice_ms,
+            "recite.services.erasure.retention.SLICE_MS": slice_ms,
             "recite.services.telemetry._emit": lambda *measures: None,
             "recite.services.telemetry.logger.error": lambda _, stack, **line: world.trace.append((line, stack[-3:])),
         }
