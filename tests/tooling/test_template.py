@@ -2,13 +2,11 @@
 
 import json
 import re
-import time
 
 import pytest
 
-from benchmarks.cost.idle import scheduled, standing
+from benchmarks.cost.idle import standing
 from benchmarks.cost.prices import dollars
-from benchmarks.cost.workloads import stack_over
 from recite_local.template import load
 from recite_tooling.account_limits import LEAST_MEGABYTES
 from recite_tooling.layer_spec import load_spec
@@ -131,12 +129,8 @@ def test_the_dashboard_is_json_and_shows_what_the_alarms_watch():
     assert {("Recite", "OldestJobAge"), ("Recite", "FailedJobs")} <= watched <= shown
 
 
-def test_an_idle_month_costs_at_most_a_dollar_and_a_half(monkeypatch):
-    # With the processor's clock stopped, the figure is the same on every machine. `make bench-cost` lets it run.
-    monkeypatch.setattr(time, "process_time", lambda: 0.0)
-    with stack_over(None) as stack:
-        lines = standing(TEMPLATE) | scheduled(TEMPLATE, stack)
-    assert 1 < sum(map(dollars, lines.values())) <= 1.5
+def test_what_is_billed_for_existing_leaves_the_sweep_room_within_a_dollar_and_a_half():
+    assert 1 < sum(map(dollars, standing(TEMPLATE).values())) <= 1.5 - 0.06
 
 
 def test_the_dashboard_is_off_by_default():
