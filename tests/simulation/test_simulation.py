@@ -3,17 +3,42 @@ import pytest
 from tests.harness import Deployment
 from tests.services.calls import race
 from tests.services.notes.calls import create_pool, listed, ok, write
-from tests.simulation.cloud import CHANCES, DynamoClient
-from tests.simulation.episode import run_episode
+from tests.simulation import agents
+from tests.simulation.agents import Shelf
+from tests.simulation.cloud import CHANCES, DynamoClient, Throttle
+from tests.simulation.episode import WEIGHTS, run_episode
+from tests.simulation.world import ACCOUNTS, AGENTS, Time, simulated
 
 
 def test_every_promise_holds_under_every_fault(monkeypatch):
-    # So short an episode reads few snapshots, and any change to the table's calls deals the seed's faults anew.
-    monkeypatch.setitem(CHANCES, "corrupt snapshot", 0.4)
-    monkeypatch.setitem(CHANCES, "missing snapshot", 0.25)
-    counts = run_episode(seed=1, operations=400)
+    # So short an episode would miss what is rare, and any change to the table's calls deals the seed's faults anew.
+    for fault in ("corrupt snapshot", "missing snapshot", "short query page", "queue outage", "blob outage"):
+        monkeypatch.setitem(CHANCES, fault, 0.2)
+    for kind, weight in WEIGHTS.items():
+        monkeypatch.setitem(WEIGHTS, kind, max(weight, 0.7))
+    counts = run_episode(seed=1, operations=200)
     assert [fault for fault in CHANCES if not counts[fault]] == []
     assert counts["requests unanswered"] < counts["requests"] / 4
+
+
+def test_a_batch_that_is_too_much_for_its_partition_is_stored_whole(monkeypatch):
+    monkeypatch.setattr(agents, "CHANCES", dict.fromkeys(agents.CHANCES, 1))
+    with simulated(seed=1) as world:
+        shelf = Shelf(world, ACCOUNTS[0], AGENTS[0], {}, pooled=False)
+        world.run(shelf.add_batch)
+        world.run(shelf.audit)
+    assert len(shelf.ids) == 100
+    assert world.faults.counts["partition throttled"]
+    assert not world.faults.counts["requests unanswered"]
+
+
+def test_a_partition_takes_a_thousand_units_a_second():
+    throttle = Throttle(time := Time())
+    assert [throttle.admits({"hot": 500}) for _ in range(3)] == [True, True, False]
+    assert not throttle.admits({"hot": 1, "cold": 1000})
+    assert throttle.admits({"cold": 1000})
+    time.sleep(0.5)
+    assert [throttle.admits({"hot": 500}) for _ in range(2)] == [True, False]
 
 
 def test_the_model_notices_a_table_that_forgets_its_tokens(monkeypatch):

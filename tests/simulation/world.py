@@ -13,6 +13,7 @@ from recite.domain.access import ALL_SCOPES
 from recite.domain.errors import Unavailable
 from recite.services.jobs.sweep import OVERDUE_MS
 from recite.store.account_items import ACCOUNTS as ACCOUNT_LIST
+from recite.store.account_items import AccountItem
 from recite.store.batches import MAX_UNITS
 from recite.store.dynamo import DynamoTable
 from recite.store.job_items import JobItem
@@ -190,7 +191,8 @@ class World:
         """Run the sweep and workers until the account's retention has been applied."""
         began = self.time.ms
         for _ in range(MAX_ROUNDS):
-            if int(self.dynamo.partitions[ACCOUNT_LIST][account]["visit_at"]["N"]) > began:
+            stored = AccountItem.of(self.dynamo.partitions[ACCOUNT_LIST][account])
+            if stored.visit_at > began and not stored.walk:
                 return self.settle(account)
             if not self.queue.waiting:
                 self.sweep()
