@@ -44,7 +44,7 @@ class Stack:
         self.meter = Meter()
         self.metrics: set[str] = set()
         """The custom metrics that were sent."""
-        self._plain, self._queue = plain, MeteredQueue(self.meter)
+        self.plain, self._queue = plain, MeteredQueue(self.meter)
         self._runtimes: dict[str, Runtime] = {}
         self._router = Router(load().routes)
         for function in load().functions:
@@ -93,7 +93,7 @@ class Stack:
 
     def _runtime(self, function: str) -> Runtime:
         if function not in self._runtimes:
-            plain = self._plain
+            plain = self.plain
             settings = replace(plain.settings, admin_key=hash_secret(_ADMIN_KEY))
             table, blobs = MeteredTable(plain.table, self.meter), MeteredBlobs(plain.blobs, self.meter)
             runtime = self._runtimes[function] = Runtime(settings, table, self._queue, blobs=blobs)

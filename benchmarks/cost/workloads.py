@@ -12,8 +12,10 @@ from benchmarks.cost.stack import Stack
 from benchmarks.report import progress
 from benchmarks.speed import calls
 from benchmarks.speed.calls import Call
-from benchmarks.speed.loading import loaded, opened
+from benchmarks.speed.loading import CALLER, loaded, opened
 from benchmarks.speed.texts import Texts
+from recite.services.notes.collection import Collection
+from recite.store.snapshots import backlog, interval
 
 
 class Workload(NamedTuple):
@@ -42,13 +44,12 @@ def _ask(preset: str) -> Callable[[Texts], Call]:
 
 
 # A log is trimmed one compaction late, so the first workload on each log warms up through two of them.
-# Rounds are whole multiples of the 200 recalls of a fold and the 250 notes of a snapshot.
+# Rounds are whole multiples of the 200 recalls of a fold, and span many snapshots.
 WORKLOADS = {
     "notes": [
         Workload("Recall", _recall("efficient"), 400, 1000),
         Workload("Recall, `accuracy`", _recall("accuracy"), 5, 200),
         Workload("Note write", lambda texts: calls.write_note(texts.note()), 625, 1000),
-        # The writes leave the snapshot half an interval behind, as it is on average.
         Workload("Recall, view not cached", _recall("efficient"), 0, 200, cached=False),
     ],
     "peer": [
@@ -76,8 +77,17 @@ def measure_all(size: int) -> Iterator[Measured]:
                 yield measure(stack, workload)
 
 
+def _age_snapshot(stack: Stack, texts: Texts) -> None:
+    """Leave the notes' snapshot half an interval behind, as it is on average."""
+    notes = Collection(stack.plain, CALLER)
+    while notes.read(lambda replica: backlog(replica.head) != interval(replica.view) // 2):
+        stack.send(calls.write_note(texts.note()))
+
+
 def measure(stack: Stack, workload: Workload) -> Measured:
     texts = Texts(workload.name)
+    if not workload.cached:
+        _age_snapshot(stack, texts)
     for number in progress(range(-workload.warm_up, workload.rounds), workload.name):
         if number == 0:
             stack.meter.reset()

@@ -43,7 +43,7 @@ class Runtime:
         self.sleep = sleep
         self.blobs = blobs or S3Blobs(settings.bucket)
         self.snapshots = Snapshots(self.blobs, self._request_compaction, log_failure)
-        self.replicas = Replicas(table, self.snapshots, settings.cache_bytes, settings.max_items)
+        self.replicas = Replicas(table, self.snapshots, settings.budget, settings.max_items)
         self.rate_limit = RateLimit(settings.rate_limit, clock)
         self.note_ids = Ids(table, "notes")
         self.link_ids = Ids(table, "links")

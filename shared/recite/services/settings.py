@@ -10,11 +10,11 @@ from urllib3.util import parse_url
 from recite.api.fields import check_name
 from recite.domain.errors import Misconfigured
 from recite.providers.language.port import ModelSettings
+from recite.store.budget import MEGABYTE, Budget
 
 EMBEDDERS = ("minilm", "bedrock", "none")
 READERS = ("local", "none")
 LANGUAGE_MODELS = ("none", "bedrock", "openai")
-MEGABYTE = 1024 * 1024
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Settings:
     table: str | None
     bucket: str | None
     queue: str | None
-    cache_bytes: int
+    budget: Budget
     max_items: int
     rate_limit: int
     """Requests a second for each key on this instance, or 0 for no limit."""
@@ -72,7 +72,7 @@ class Settings:
             allowed_origins=frozenset(each.removesuffix("/") for each in _listed(env, "RECITE_ALLOWED_ORIGINS")),
             max_items=_count(env, "RECITE_MAX_ITEMS", 150_000),
             rate_limit=_count(env, "RECITE_RATE_LIMIT", 0),
-            cache_bytes=_count(env, "RECITE_CACHE_MB", 600) * MEGABYTE,
+            budget=Budget.of(_bytes(env, "AWS_LAMBDA_FUNCTION_MEMORY_SIZE"), _bytes(env, "RECITE_CACHE_MB")),
             language_model=_language_model(env),
         )
 
@@ -138,6 +138,11 @@ def _choice(env: Mapping[str, str], name: str, choices: tuple[str, ...]) -> str:
 
 def _listed(env: Mapping[str, str], name: str) -> list[str]:
     return env.get(name, "").lower().replace(",", " ").split()
+
+
+def _bytes(env: Mapping[str, str], name: str) -> int | None:
+    """Of a setting in megabytes."""
+    return _count(env, name, 0) * MEGABYTE if name in env else None
 
 
 def _count(env: Mapping[str, str], name: str, default: int, least: int = 0) -> int:

@@ -8,18 +8,22 @@ from recite.store.item import Item
 from recite.store.journal import roll_forward
 from recite.store.keys import Namespace
 from recite.store.log import HEAD, INDEXED, Change, Entry, Head, entry_key, indexed_writes, read_head, read_tail, seq_of
-from recite.store.snapshots import Saveable, Snapshots, backlog, interval
+from recite.store.snapshots import Saveable, Snapshots, backlog, interval, saved_bytes
 from recite.store.table import LAST, Conflict, Key, Put, Row, Table, key_of, read_range
+from recite.store.tail import read_rows
+
+# A view that is built from its rows is weighed this often.
+ROWS_A_WEIGHING = 100
 
 
 class View(Saveable, Protocol):
     """What is derived from a namespace's indexed rows. It must not depend on the order in which they arrive."""
 
-    @property
-    def nbytes(self) -> int: ...
-
     def growth(self, sks: Iterable[str]) -> int:
         """How many of these rows would be new notes or passages."""
+
+    def runs(self, sks: list[str]) -> list[list[str]]:
+        """See `tail.Runs`."""
 
     def put(self, row: Row) -> None:
         """Add the row, or replace the one with its sort key."""
@@ -33,7 +37,15 @@ Stored = TypeVar("Stored", bound=Item)
 
 
 class Replica(Generic[V]):
-    def __init__(self, table: Table, snapshots: Snapshots, namespace: Namespace, new_view: Callable[[], V]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        snapshots: Snapshots,
+        namespace: Namespace,
+        new_view: Callable[[], V],
+        admit: Callable[[int], None],
+    ) -> None:
+        """`admit` makes room for a view of so many bytes, or raises."""
         self.table = table
         self.snapshots = snapshots
         self.namespace = namespace
@@ -41,7 +53,7 @@ class Replica(Generic[V]):
         self.view = new_view()
         self.head = Head.at(namespace.key(HEAD))
         """As of the last `catch_up`."""
-        self._new_view = new_view
+        self._new_view, self._admit = new_view, admit
         self._epoch: int | None = None
         self._position = 0
         self._newest_row = 0
@@ -94,6 +106,7 @@ class Replica(Generic[V]):
         return head.epoch == self._epoch and head.trimmed <= self._position and not any(e.rebuild for e in entries)
 
     def _restore(self, head: Head) -> bool:
+        self._admit(saved_bytes(head))
         view = self._new_view()
         if not self.snapshots.restore(head, view):
             return False
@@ -106,6 +119,8 @@ class Replica(Generic[V]):
         for row in read_range(self.table, self.namespace.pk, INDEXED, INDEXED + LAST):
             view.put(row)
             seen[key_of(row).sk] = seq_of(row)
+            if len(seen) % ROWS_A_WEIGHING == 0:
+                self._admit(view.nbytes)
         position = head.seq if self._saw_last_commit(head, seen) else head.seq - 1
         newest = max(seen.values(), default=0)
         self.view, self._epoch, self._position, self._newest_row = view, head.epoch, position, newest
@@ -130,7 +145,7 @@ class Replica(Generic[V]):
         for entry in entries:
             written_at |= dict.fromkeys(entry.drops) | dict.fromkeys(entry.puts, entry.seq)
         wanted = {self.namespace.key(sk): seq for sk, seq in written_at.items() if seq is not None}
-        rows = self.table.batch_get(list(wanted)) if wanted else {}
+        rows = read_rows(self.table, wanted, self.view.runs)
         if any(key not in rows or seq_of(rows[key]) != seq for key, seq in wanted.items()):
             raise Conflict
         for sk, seq in written_at.items():

@@ -2,11 +2,14 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import islice
 from typing import Any, TypeVar
 
-from recite.domain.errors import TooLarge
+from recite.domain.errors import Misconfigured, TooLarge
+from recite.store.budget import COPIES_TO_LOAD, MAX_VIEW_BYTES, Budget
 from recite.store.contention import retry_on_conflict
 from recite.store.journal import commit
 from recite.store.keys import Namespace
@@ -19,21 +22,21 @@ T = TypeVar("T")
 R = TypeVar("R")
 # What an empty replica costs, so that a flood of empty namespaces is bounded too.
 OVERHEAD_BYTES = 32 * 1024
-# Saving or loading a snapshot needs about three times the view, and a function has 1,769 MB.
-MAX_VIEW_BYTES = 500 * 10**6
 
 
 class Replicas:
     """Callbacks see a view that is up to date and locked. They run again if they, or the commit, raise `Conflict`."""
 
-    def __init__(self, table: Table, snapshots: Snapshots, max_bytes: int, max_items: int) -> None:
+    def __init__(self, table: Table, snapshots: Snapshots, budget: Budget, max_items: int) -> None:
         self._table, self._snapshots = table, snapshots
         self._max_items = max_items
-        self._max_bytes = max_bytes
+        self._budget = budget
         self._lock = threading.Lock()
         self._cached: OrderedDict[Namespace, Replica[Any]] = OrderedDict()
         self._sizes: dict[Namespace, int] = {}
         self._bytes = 0
+        self._open: list[Namespace] = []
+        """Those in use, whose memory eviction would not free."""
 
     def read(self, namespace: Namespace, new_view: Callable[[], V], look: Callable[[Replica[V]], T]) -> T:
         return self.read_many([namespace], new_view, lambda replicas: look(replicas[0]))
@@ -47,8 +50,9 @@ class Replicas:
             # Everyone locks in one order, so no two readers can wait for each other.
             for replica in sorted(replicas, key=lambda replica: replica.namespace):
                 stack.enter_context(replica.lock)
-                stack.callback(self._weigh, replica)
+                stack.enter_context(self._opened(replica))
                 replica.catch_up()
+                self._weigh(replica)
             return look(replicas)
 
     def write(self, namespace: Namespace, new_view: Callable[[], V], decide: Callable[[Replica[V], Change], T]) -> T:
@@ -74,22 +78,52 @@ class Replicas:
 
         return self.read(namespace, new_view, attempt)
 
+    def make_room(self, nbytes: float) -> None:
+        """Evict views until this much more fits beside the cache."""
+        with self._lock:
+            self._evict(self._budget.room_bytes - nbytes, set(self._open))
+
+    def _admit(self, namespace: Namespace, nbytes: int) -> None:
+        """Lambda kills a function that runs out of memory, and the caller never learns why."""
+        with self._lock:
+            held = sum(self._sizes.get(other, 0) for other in set(self._open) - {namespace})
+        needed = held + COPIES_TO_LOAD * nbytes
+        if needed > self._budget.room_bytes:
+            raise Misconfigured(
+                f"This memory's index does not fit: loading it takes at least {needed / 10**6:,.0f} MB, and the "
+                f"function has {self._budget.room_bytes / 10**6:,.0f} MB to spare. Deploy with a larger MemorySize."
+            )
+        self.make_room(needed - held)
+
     def _require_room(self, replica: Replica[Any], change: Change) -> None:
         """Only growth is refused, so a full namespace can still be corrected and emptied."""
         view, writes = replica.view, indexed_writes(replica.namespace, change)
         added = view.growth(key.sk for key, write in writes if isinstance(write, Put))
-        if added and (len(view) + added > self._max_items or view.nbytes > MAX_VIEW_BYTES):
+        if added and (len(view) + added > self._max_items or view.nbytes > self._budget.view_bytes):
+            larger = " A larger MemorySize allows a larger index." if self._budget.view_bytes < MAX_VIEW_BYTES else ""
             raise TooLarge(
                 f"This memory is full: it may hold {self._max_items:,} notes or passages, with an index of "
-                f"{MAX_VIEW_BYTES // 10**6} MB. Delete some, or use another agent, pool or peer."
+                f"{self._budget.view_bytes // 10**6} MB. Delete some, or use another agent, pool or peer.{larger}"
             )
 
     def _replica(self, namespace: Namespace, new_view: Callable[[], V]) -> Replica[V]:
         with self._lock:
             if namespace not in self._cached:
-                self._cached[namespace] = Replica(self._table, self._snapshots, namespace, new_view)
+                admit = partial(self._admit, namespace)
+                self._cached[namespace] = Replica(self._table, self._snapshots, namespace, new_view, admit)
             self._cached.move_to_end(namespace)
             return self._cached[namespace]
+
+    @contextmanager
+    def _opened(self, replica: Replica[Any]) -> Iterator[None]:
+        with self._lock:
+            self._open.append(replica.namespace)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._open.remove(replica.namespace)
+            self._weigh(replica)
 
     def _weigh(self, replica: Replica[Any]) -> None:
         size = replica.view.nbytes + OVERHEAD_BYTES
@@ -97,6 +131,13 @@ class Replicas:
             if replica.namespace in self._cached:
                 self._bytes += size - self._sizes.get(replica.namespace, 0)
                 self._sizes[replica.namespace] = size
-            while self._bytes > self._max_bytes and len(self._cached) > 1:
-                evicted, _ = self._cached.popitem(last=False)
-                self._bytes -= self._sizes.pop(evicted, 0)
+            # The latest stays even if it is larger than the cache, or each of its requests would load it again.
+            self._evict(self._budget.cache_bytes, {*self._open, *islice(reversed(self._cached), 1)})
+
+    def _evict(self, most_bytes: float, spared: set[Namespace]) -> None:
+        while self._bytes > most_bytes:
+            oldest = next((namespace for namespace in self._cached if namespace not in spared), None)
+            if oldest is None:
+                return
+            del self._cached[oldest]
+            self._bytes -= self._sizes.pop(oldest, 0)

@@ -2,6 +2,7 @@
 
 import io
 import secrets
+import zipfile
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
@@ -11,9 +12,14 @@ from recite.store.log import Head
 
 # Raise it when a view would make something else of the same rows, as after a change to the tokens.
 VERSION = 3
+# No namespace with fewer has a snapshot. Erasure relies on it, also that of an earlier release after a rollback.
 MIN_ROWS = 250
 # A cold start replays up to this share of a namespace's rows.
 BACKLOG_SHARE = 50
+# The same two, for a view that is cheap to save.
+CHEAP_MIN_ROWS, CHEAP_BACKLOG_SHARE = 50, 200
+# Vectors and hashes take longer to inflate than their saved bytes take to arrive.
+_DENSE = ("vectors", "terms")
 
 Arrays = Mapping[str, Any]
 
@@ -21,6 +27,13 @@ Arrays = Mapping[str, Any]
 class Saveable(Protocol):
     def __len__(self) -> int:
         """The number of its notes or passages."""
+
+    @property
+    def nbytes(self) -> int: ...
+
+    @property
+    def is_cheap_to_save(self) -> bool:
+        """Whether it is nearly all arrays, with few objects to pack."""
 
     @property
     def layout(self) -> str:
@@ -39,7 +52,10 @@ def snapshot_prefix(namespace: Namespace) -> str:
 
 def interval(view: Saveable) -> int:
     """How many rows may change before a new snapshot is due."""
-    return max(MIN_ROWS, len(view) // BACKLOG_SHARE)
+    usual = max(MIN_ROWS, len(view) // BACKLOG_SHARE)
+    if view.is_cheap_to_save and len(view) >= MIN_ROWS:
+        return min(usual, max(CHEAP_MIN_ROWS, len(view) // CHEAP_BACKLOG_SHARE))
+    return usual
 
 
 def backlog(head: Head) -> int:
@@ -49,7 +65,12 @@ def backlog(head: Head) -> int:
 def describe(namespace: Namespace, head: Head, view: Saveable) -> dict[str, Any]:
     """What the head records of a snapshot taken at its position."""
     key = snapshot_prefix(namespace) + secrets.token_hex(8)
-    return {"key": key, "seq": head.seq, "rows": head.rows, "layout": _layout(view)}
+    return {"key": key, "seq": head.seq, "rows": head.rows, "layout": _layout(view), "bytes": view.nbytes}
+
+
+def saved_bytes(head: Head) -> int:
+    """The size of the view in the head's snapshot. Earlier releases did not record it."""
+    return int((head.snapshot or {}).get("bytes", 0))
 
 
 class Snapshots:
@@ -63,7 +84,12 @@ class Snapshots:
         import numpy as np
 
         buffer = io.BytesIO()
-        np.savez(buffer, allow_pickle=False, **arrays)
+        # What `np.savez` writes, except that each array is compressed or not by itself.
+        with zipfile.ZipFile(buffer, "w", compresslevel=1) as file:
+            for name, array in arrays.items():
+                file.compression = zipfile.ZIP_STORED if name.endswith(_DENSE) else zipfile.ZIP_DEFLATED
+                with file.open(f"{name}.npy", "w") as member:
+                    np.lib.format.write_array(member, array, allow_pickle=False)
         self._blobs.put(key, buffer.getvalue())
 
     def restore(self, head: Head, view: Saveable) -> bool:

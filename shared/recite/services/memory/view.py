@@ -74,6 +74,8 @@ def searched_text(speaker: str | None, text: str) -> str:
 
 
 class MemoryView:
+    is_cheap_to_save = False
+
     def __init__(self, model: str | None) -> None:
         self.model = model
         self.passage_index, self.claim_index = Index(), Index()
@@ -125,6 +127,10 @@ class MemoryView:
 
     def growth(self, sks: Iterable[str]) -> int:
         return sum(sk.startswith(PASSAGE) and sk not in self.passage_slots for sk in sks)
+
+    def runs(self, sks: list[str]) -> list[list[str]]:
+        """None are known: the view keeps its keys in no order."""
+        return []
 
     def dump(self) -> Arrays:
         objects = (self.passage_keys, self.claim_ids, self.claims, self.retired_terms, self.attachments)

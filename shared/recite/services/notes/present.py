@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from recite.api.mem.notes import Link, Note, claim_key
-from recite.domain.decay import Usage
 from recite.services.notes.collection import Notes
 from recite.services.notes.view import NotesView
 from recite.store.log import seq_of
@@ -48,7 +47,7 @@ def _importance(view: NotesView, note_ids: list[int], now: int) -> dict[int, flo
 
 
 def _note(view: NotesView, item: NoteItem, importance: float) -> Note:
-    usage = view.usage.get(item.id, Usage())
+    usage = view.usage.of(item.id)
     return Note(
         id=item.id,
         entity_name=item.author,

@@ -8,7 +8,7 @@ import zlib
 import numpy as np
 
 from recite.domain.clock import END_OF_TIME
-from recite.domain.decay import Usage
+from recite.services.notes.totals import WIDTH, Totals
 from recite.services.notes.view import NotesView
 from recite.store.contention import retry_on_conflict
 from recite.store.journal import PART_BYTES
@@ -57,8 +57,8 @@ def fold_interval(view: NotesView) -> int:
 
 def pack_totals(replica: Replica[NotesView]) -> list[UsagePart]:
     view = replica.view
-    totals = np.array([(note_id, *usage) for note_id, usage in view.usage.items() if note_id in view.slots], "<i8")
-    data = zlib.compress(totals.tobytes())
+    totals = view.usage.rows()
+    data = zlib.compress(totals[np.isin(totals[:, 0], view.ids)].astype("<i8").tobytes())
     starts = range(0, len(data), PART_BYTES)
     keys = (usage_key(replica.namespace, replica.head.epoch, view.recalls_read, start) for start in starts)
     return [
@@ -74,5 +74,4 @@ def _read_totals(replica: Replica[NotesView]) -> None:
     if not parts or len(parts) != parts[0].parts:
         raise Conflict
     totals = np.frombuffer(zlib.decompress(b"".join(part.data or b"" for part in parts)), "<i8")
-    usage = {note_id: Usage(*rest) for note_id, *rest in totals.reshape(-1, 1 + len(Usage._fields)).tolist()}
-    replica.view.replace_usage(usage, position)
+    replica.view.replace_usage(Totals(totals.reshape(-1, WIDTH)), position)

@@ -1,17 +1,19 @@
 """All that is needed to choose and rank a namespace's notes without reading them. It holds none of their text."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recite.domain.decay import Usage, effective_importance, recency
+from recite.domain.decay import effective_importance, recency
 from recite.domain.filters import NoteFilter, note_tags
 from recite.domain.graph import Edge, Graph
 from recite.search.arrays import packed, part, under, unpacked
 from recite.search.column import Column
 from recite.search.index import Index
+from recite.services.notes.totals import Totals
 from recite.store.keys import digest
 from recite.store.note_items import LINK, NOTE, LinkItem, NoteItem
 from recite.store.snapshots import Arrays
@@ -33,8 +35,8 @@ FACTS = np.dtype(
         ("embedded", "?"),
     ]
 )
-# Measured sizes of the Python objects behind one note, one link and one note's usage.
-NOTE_BYTES, LINK_BYTES, USAGE_BYTES = 200, 900, 300
+# Measured sizes of the Python objects behind one note and one link.
+NOTE_BYTES, LINK_BYTES = 200, 900
 
 
 def sameness(note_type: str, content: str) -> str:
@@ -43,12 +45,14 @@ def sameness(note_type: str, content: str) -> str:
 
 
 class NotesView:
+    is_cheap_to_save = True
+
     def __init__(self, model: str | None) -> None:
         self.model = model
         self.index = Index()
         self.graph = Graph()
         self.slots: dict[int, int] = {}
-        self.usage: dict[int, Usage] = {}
+        self.usage = Totals()
         self.recalls_read = 0
         """The view's position in the recall log."""
         self.last_written = 0
@@ -59,9 +63,14 @@ class NotesView:
         return self._facts.values
 
     @property
+    def ids(self) -> NDArray[np.int64]:
+        """Of the notes that exist, in the order of their slots."""
+        return np.asarray(self.facts["id"][self.index.alive])
+
+    @property
     def nbytes(self) -> int:
-        objects = NOTE_BYTES * len(self.index) + LINK_BYTES * len(self.graph) + USAGE_BYTES * len(self.usage)
-        return self.index.nbytes + objects
+        objects = NOTE_BYTES * len(self.index) + LINK_BYTES * len(self.graph)
+        return self.index.nbytes + self.usage.nbytes + objects
 
     @property
     def layout(self) -> str:
@@ -77,6 +86,13 @@ class NotesView:
     def growth(self, sks: Iterable[str]) -> int:
         return sum(int(sk.removeprefix(NOTE)) not in self.slots for sk in sks if sk.startswith(NOTE))
 
+    def runs(self, sks: list[str]) -> list[list[str]]:
+        """Each writer's ids rise, so its new notes lie side by side, whatever ids went to other namespaces."""
+        notes = {int(sk.removeprefix(NOTE)): sk for sk in sks if sk.startswith(NOTE)}
+        others = np.setdiff1d(self.ids, list(notes), assume_unique=True)
+        gaps = dict(zip(notes.values(), np.sort(others).searchsorted(list(notes)).tolist(), strict=True))
+        return [list(run) for _, run in groupby(gaps, gaps.get)]
+
     def dump(self) -> Arrays:
         """Usage is left out: it is data, and has its own totals in the table."""
         return under("index", self.index.dump()) | {"facts": self.facts.copy(), "edges": packed(list(self.graph))}
@@ -84,7 +100,7 @@ class NotesView:
     def restore(self, arrays: Arrays) -> None:
         self.index, self._facts = Index.load(part("index", arrays)), Column.of(arrays["facts"])
         slots = np.flatnonzero(self.index.alive)
-        self.slots = dict(zip(self.facts["id"][slots].tolist(), slots.tolist(), strict=True))
+        self.slots = dict(zip(self.ids.tolist(), slots.tolist(), strict=True))
         self.last_written = int(self.facts["written"].max(initial=0))
         for edge in unpacked(arrays["edges"]):
             self.graph.add(Edge(*edge))
@@ -109,13 +125,15 @@ class NotesView:
         """Take in the next recalls of the log, each as its notes and its time."""
         for note_ids, at_time in recalls:
             for note_id in note_ids:
-                self.usage[note_id] = self.usage.get(note_id, Usage()).after_recall(at_time)
+                self.usage.count_recall(note_id, at_time)
         self._refresh_usage({note_id for note_ids, _ in recalls for note_id in note_ids})
         self.recalls_read += len(recalls)
 
-    def replace_usage(self, usage: dict[int, Usage], position: int) -> None:
+    def replace_usage(self, usage: Totals, position: int) -> None:
         self.usage, self.recalls_read = usage, position
-        self._refresh_usage(usage)
+        totals = usage.rows()
+        _, places, rows = np.intersect1d(self.ids, totals[:, 0], assume_unique=True, return_indices=True)
+        self._set_usage(np.column_stack([np.flatnonzero(self.index.alive)[places], totals[rows, 1:]]))
 
     def duplicate_of(self, note_type: str, content: str) -> int | None:
         same = self.facts["id"][self.index.tagged(sameness(note_type, content))]
@@ -165,8 +183,12 @@ class NotesView:
                 facts["links"], facts["chained"] = self.graph.degree(note_id), self.graph.is_chained(note_id)
 
     def _refresh_usage(self, note_ids: Iterable[int]) -> None:
-        used = [(self.slots[each], *self.usage[each]) for each in note_ids if each in self.slots and each in self.usage]
-        if used:
-            facts, (slots, _, last_recalled, credits, _) = self.facts, np.array(used).T
-            facts["seen_at"][slots] = np.maximum(facts["seen_at"][slots], last_recalled)
-            facts["credits"][slots] = facts["earlier_credits"][slots] + credits
+        usages = ((self.slots[each], self.usage.of(each)) for each in note_ids if each in self.slots)
+        if used := [(slot, *usage) for slot, usage in usages if usage.recalls]:
+            self._set_usage(np.array(used))
+
+    def _set_usage(self, rows: NDArray[np.int64]) -> None:
+        """Each row is a slot and then its `Usage`."""
+        facts, (slots, _, last_recalled, credits, _) = self.facts, rows.T
+        facts["seen_at"][slots] = np.maximum(facts["seen_at"][slots], last_recalled)
+        facts["credits"][slots] = facts["earlier_credits"][slots] + credits

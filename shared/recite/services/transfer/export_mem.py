@@ -64,7 +64,7 @@ def _read_shelf(collection: Collection, place: Place, room: Room) -> Taken:
 
         def its_notes(after: str) -> Iterator[tuple[str, Record]]:
             for item in load_items([(notes, note_id) for note_id in sorted(ids) if ordered(note_id) > after]):
-                yield ordered(item.id), _note(item, view.usage.get(item.id, Usage()), pool)
+                yield ordered(item.id), _note(item, view.usage.of(item.id), pool)
 
         def its_links(after: str) -> Iterator[tuple[str, Record]]:
             edges = iter(sorted(e for e in view.graph if ordered(e.id) > after and {e.source_id, e.target_id} <= ids))

@@ -12,6 +12,7 @@ from recite.services.memory.view import MemoryView
 from recite.services.notes.usage import fold_interval, pack_totals, read_recalls
 from recite.services.notes.view import NotesView
 from recite.services.runtime import Runtime
+from recite.store.budget import COPIES_TO_SAVE
 from recite.store.contention import retry_on_conflict
 from recite.store.journal import settled_head
 from recite.store.keys import Namespace
@@ -35,6 +36,7 @@ def compact(runtime: Runtime, namespace: Namespace) -> None:
 def _snapshot(runtime: Runtime, namespace: Namespace, new_view: Callable[[], Any]) -> None:
     def look(replica: Replica[Any]) -> tuple[Head, dict[str, Any], Arrays] | None:
         head, is_due = replica.head, backlog(replica.head) >= interval(replica.view)
+        runtime.replicas.make_room((COPIES_TO_SAVE - 1) * replica.view.nbytes)
         if head.erasing or not (is_due or (head.snapshot and not runtime.snapshots.restore(head, new_view()))):
             return None
         if replica.view.waste > MAX_WASTE:
