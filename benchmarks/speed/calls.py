@@ -8,7 +8,7 @@ from benchmarks.speed.loading import NAME
 from recite_local.payload import Request
 
 KEY = "benchmark-key"
-_WORKSPACE = "/v1/workspaces/default"
+WORKSPACE = "/v1/workspaces/default"
 
 
 class Call(NamedTuple):
@@ -37,9 +37,9 @@ def read_core() -> Call:
 
 
 def ask(query: str) -> Call:
-    return Call(f"{_WORKSPACE}/peers/{NAME}/ask", {}, {"query": query, "preset": "efficient"})
+    return Call(f"{WORKSPACE}/peers/{NAME}/ask", {}, {"query": query, "preset": "efficient"})
 
 
 def write_message(text: str) -> Call:
     body = {"peer_id": NAME, "messages": [{"role": "user", "content": text}]}
-    return Call(f"{_WORKSPACE}/sessions/latest/messages", {}, body)
+    return Call(f"{WORKSPACE}/sessions/latest/messages", {}, body)

@@ -98,7 +98,7 @@ def loaded(kind: str, size: int) -> Path:
     return folder
 
 
-def _grow_notes(runtime: Runtime, size: int) -> Namespace:
+def grow_notes(runtime: Runtime, size: int) -> Namespace:
     contents, held = note_texts(size), Collection(runtime, CALLER).read(lambda notes: len(notes.view.slots))
     for start in tqdm(range(held, size, _NOTES_A_WRITE), f"loading {size} notes", leave=False):
         batch = contents[start : start + _NOTES_A_WRITE]
@@ -126,4 +126,4 @@ def _grow_peer(runtime: Runtime, size: int) -> Namespace:
     return memory(CALLER.account, digest(NAME))
 
 
-_GROW: dict[str, Callable[[Runtime, int], Namespace]] = {"notes": _grow_notes, "peer": _grow_peer}
+_GROW: dict[str, Callable[[Runtime, int], Namespace]] = {"notes": grow_notes, "peer": _grow_peer}

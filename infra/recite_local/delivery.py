@@ -27,12 +27,12 @@ class Message:
 
 def deliver(runtime: Runtime, messages: Sequence[Message]) -> list[Message]:
     """Returns the messages that the worker wants again."""
-    result = invoke(load().consumer.function, {"Records": list(map(_record, messages))}, runtime)
+    result = invoke(load().consumer.function, {"Records": list(map(record_of, messages))}, runtime)
     failed = {failure["itemIdentifier"] for failure in result["batchItemFailures"]}
     return [message for message in messages if message.id in failed]
 
 
-def _record(message: Message) -> dict[str, Any]:
+def record_of(message: Message) -> dict[str, Any]:
     return {
         "messageId": message.id,
         "receiptHandle": message.receipt,
