@@ -77,7 +77,7 @@ def test_every_step_passes_and_existing_memory_is_as_it_was(site_on, deployment)
     site = site_on(deployment)
     sam = Peer(site.http)
     sam.say("I live in Oslo.")
-    site.http.post("/mem/notes", json={"content": "A test note of recite-check."}).raise_for_status()
+    site.http.post("/mem/notes", json={"content": "The backups run every night."}).raise_for_status()
     before = site.contents(), sam.claims()
     steps = site.check()
     assert named(steps, "ok") == ALL, steps

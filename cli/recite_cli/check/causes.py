@@ -11,7 +11,7 @@ from recite_client.replies.messages import Failure
 LOGS = "Read the server's log (on AWS, the log group in the stack's output FunctionLogs)."
 URL = "Set RECITE_URL to the server's root, with no path. On AWS that is the stack's output Endpoint."
 NEW_KEY = "With the admin secret in RECITE_ADMIN_KEY, `recite keys issue NAME` gives one for RECITE_API_KEY."
-MEMORY = "If it shows Runtime.OutOfMemory or a timeout, give the function more memory."
+MEMORY = "If it shows Runtime.OutOfMemory or a timeout, raise the stack's MemorySize."
 CONCURRENCY = "If Lambda's Throttles metric is above 0, raise the account's quota of concurrent executions."
 PERMISSION = f"A missing permission is likely on a new stack. {LOGS} AccessDenied there means the function's role."
 FIXES = {

@@ -10,7 +10,10 @@ from recite_client import NotFound
 from recite_client.calls import given
 from recite_client.resources.turns import HELD_SECONDS
 
+# What is searched for never holds the random name, which would sway the models that judge relevance.
 SAID, QUESTION, ANSWER = "I live in Lisbon.", "Where do I live?", "Lisbon"
+DOCUMENT, DOCUMENT_QUESTION = "The library opens at nine o'clock.", "When does the library open?"
+NOTE = "The backups run every night."
 MCP_VERSION = "2025-06-18"
 NOT_FOUND_AGAIN = f"It was stored, so the fault is in search. {LOGS}"
 
@@ -30,8 +33,8 @@ def note(trial: Trial) -> str:
     mark = {NOTE_MARK: trial.name}
     with trial.interrupts.held():
         trial.made.add("note")
-        trial.note_id = trial.client.notes.add(f"A test note of {trial.name}.", metadata=mark).id
-    found = trial.client.notes.recall(trial.name, metadata=mark, touch=False)
+        trial.note_id = trial.client.notes.add(f"{NOTE} ({trial.name})", metadata=mark).id
+    found = trial.client.notes.recall(NOTE, metadata=mark, touch=False)
     if trial.note_id not in [each.id for each in found.results]:
         raise Fault("The note was not recalled.", NOT_FOUND_AGAIN)
     return "A note was stored and recalled."
@@ -84,7 +87,7 @@ def ask(trial: Trial) -> str:
 
 def ingest(trial: Trial) -> str:
     trial.require("ingest")
-    filename, data = f"{trial.name}.txt", f"This test document belongs to {trial.name}.".encode()
+    filename, data = f"{trial.name}.txt", DOCUMENT.encode()
     # A private source makes its peer, which only memory.write can erase, and a shared one would be in others' answers.
     if trial.bound_peer or WRITE not in trial.scopes or trial.stalled:
         file = {"filename": filename, "contentBase64": base64.b64encode(data).decode(), "dryRun": True}
@@ -105,9 +108,9 @@ def ingest(trial: Trial) -> str:
 def query(trial: Trial) -> str:
     trial.require("query")
     if trial.source_id is None:
-        trial.client.query(trial.name)
+        trial.client.query(DOCUMENT_QUESTION)
         return "The route answers. With no document stored, its answer was not checked."
-    result = trial.client.query(f"Which test document belongs to {trial.name}?", peers=[trial.name])
+    result = trial.client.query(DOCUMENT_QUESTION, peers=[trial.name])
     if trial.source_id not in [each.source_id for each in result.citations]:
         raise Fault(f"The result ({result.coverage}) does not cite the document.", NOT_FOUND_AGAIN)
     return "The result cites the document."

@@ -20,7 +20,7 @@ class Trial:
     seconds: float
     """How long to wait for each job."""
     name: str = field(default_factory=lambda: f"recite-check-{secrets.token_hex(8)}")
-    """Of its peer and its session, and in its note and its document. No existing data can have it."""
+    """Of its peer, its session and its file, and in its note. No existing data can have it."""
     interrupts: Interrupts = field(default_factory=Interrupts)
     scopes: list[str] = field(default_factory=list)
     bound_peer: str | None = None
