@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.cost.idle import standing
+from benchmarks.cost.messages import REST, noting_shares, split
 from benchmarks.cost.meters import Meter, MeteredTable
 from benchmarks.cost.prices import dollars
 from benchmarks.cost.stack import gb_seconds
-from benchmarks.cost.workloads import stack_over
+from benchmarks.cost.workloads import Measured, stack_over
 from benchmarks.speed import calls
 from recite.store.table import ABSENT, Check, Conflict, Delete, Key, Put
 from recite_local.sqlite_table import SqliteTable
@@ -88,6 +89,17 @@ def test_a_message_is_billed_with_its_derivation(monkeypatch):
         stack.send(calls.write_message("I work at Acme."))
     assert [stack.meter.billed[name] for name in ("gateway_requests", "queue_requests", "invocations")] == [1, 3, 2]
     assert "Wakeups" in stack.metrics
+
+
+def test_a_one_line_message_takes_36_write_units_and_its_shares_add_up():
+    with stack_over(None) as stack, noting_shares(stack.meter):
+        stack.send(calls.write_message("I work at Acme."))
+        stack.meter.reset()
+        stack.send(calls.write_message("My dog is called Pip."))
+    shares = split(Measured("", stack.meter.billed, stack.meter.seen, frozenset()))
+    assert shares[REST]["write_units"] == 36
+    assert all(share["gb_seconds"] > 0 for share in shares.values())
+    assert dollars(shares.pop("Total")) == pytest.approx(sum(map(dollars, shares.values())))
 
 
 def test_the_idle_month_leaves_out_no_resource():

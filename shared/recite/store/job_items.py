@@ -3,13 +3,14 @@
 None of them holds user text, so they can outlive an erasure and still tell a poller how the job ended.
 """
 
-from pynamodb.attributes import UnicodeAttribute
+from pynamodb.attributes import BooleanAttribute, UnicodeAttribute
 
 from recite.store.item import Integer, Item, Json, OptionalInteger, OptionalText
-from recite.store.keys import account_partition, in_account, shared_partition
+from recite.store.keys import account_partition, digest, in_account, shared_partition
 from recite.store.table import Key
 
 PENDING_SHARDS = "0123456789abcdef"
+PEER_DIGITS = 5
 
 
 class JobItem(Item):
@@ -28,6 +29,8 @@ class JobItem(Item):
     result = Json(default=dict)
     warnings = Json(default=list)
     failure = Json(null=True)
+    pending_only = BooleanAttribute(null=True)
+    """It has no busy pointer, as its id leads to its pending one. An earlier release may safely drop this."""
 
     @property
     def id(self) -> str:
@@ -60,7 +63,7 @@ def job_key(account: str, job_id: str) -> Key:
 
 
 def open_partition(account: str) -> str:
-    """Pointers to the account's jobs that have not succeeded."""
+    """Pointers to the account's jobs that have not succeeded, except those that are `pending_only`."""
     return account_partition(account, "open")
 
 
@@ -84,6 +87,11 @@ def stuck_key(account: str, job_id: str) -> Key:
 def pending_partition(shard: str) -> str:
     """Pointers to every account's unfinished jobs, for the sweep."""
     return shared_partition("pending", shard)
+
+
+def write_id_prefix(account: str, peer: str | None = None) -> str:
+    """How the id of a new write begins, so that one query finds an account's or a peer's pending pointers."""
+    return digest(account)[0] + (digest(in_account(account, peer))[:PEER_DIGITS] if peer else "")
 
 
 def pending_key(account: str, job_id: str) -> Key:

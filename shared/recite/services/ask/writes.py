@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from recite.services.jobs.pointers import pending_jobs
 from recite.services.runtime import Runtime
 from recite.store.job_items import JobPointer, busy_key, failed_key
 from recite.store.keys import digest
@@ -23,6 +24,8 @@ def missing_writes(
     """Ask before reading, so that a write that finishes in between is reported, and never missed in silence."""
     in_progress, failed, excepted = False, [], except_session and digest(except_session)
     for peer in map(digest, peer_ids):
+        pending = enumerate(pending_jobs(runtime.table, account, peer), 1)
+        in_progress |= any(not excepted or each.session != excepted or n == MAX_POINTERS for n, each in pending)
         prefix = busy_key(account, peer, "")
         page = runtime.table.query(prefix.pk, prefix.sk, prefix.sk + LAST, limit=MAX_POINTERS)
         for pointer in map(JobPointer.of, page.rows):

@@ -6,7 +6,7 @@ from typing import Any
 from recite.api.v1.messages import Failure, Status
 from recite.services.runtime import Runtime
 from recite.store.counters import add_to
-from recite.store.job_items import JobItem, JobPointer, busy_key, job_key, pending_key, stuck_key
+from recite.store.job_items import JobItem, JobPointer, busy_key, job_key, pending_key, stuck_key, write_id_prefix
 from recite.store.keys import digest
 from recite.store.queue import Wakeup
 from recite.store.table import Action, Delete, Key, Put
@@ -25,6 +25,13 @@ class JobFailed(Exception):
 def new_job(runtime: Runtime, account: str, kind: str, target: str, **params: Any) -> JobItem:
     now, key = runtime.clock(), job_key(account, str(uuid.uuid4()))
     return JobItem.at(key, account=account, kind=kind, target=target, params=params, created_at=now, updated_at=now)
+
+
+def new_write_job(runtime: Runtime, account: str, peer: str, session: str) -> JobItem:
+    """Writes are nearly all of the jobs, so each makes do with one pointer. `peer` and `session` are hashes."""
+    job, prefix = new_job(runtime, account, "messages", peer, written_in=session), write_id_prefix(account, peer)
+    job.sk, job.pending_only = prefix + job.id[len(prefix) :], True
+    return job
 
 
 def find_job(runtime: Runtime, account: str, job_id: str) -> JobItem | None:
@@ -53,7 +60,8 @@ def finish(runtime: Runtime, job: JobItem, status: Status, failure: Failure | No
         outcome = [add_to(runtime.table, job.account, "succeeded"), *map(Delete, job.peer_keys)]
     else:
         outcome = [_pointer(job, stuck_key(job.account, job.id))]
-    return [job.put_if_unchanged(), *map(Delete, _unfinished_keys(job)), *outcome]
+    pointers, job.pending_only = _unfinished_keys(job), None
+    return [job.put_if_unchanged(), *map(Delete, pointers), *outcome]
 
 
 def wakeup(account: str, job_id: str, target: str) -> Wakeup:
@@ -65,7 +73,8 @@ def send_wakeup(runtime: Runtime, job: JobItem) -> None:
 
 
 def _unfinished_keys(job: JobItem) -> list[Key]:
-    return [busy_key(job.account, job.target, job.id), pending_key(job.account, job.id)]
+    busy = [] if job.pending_only else [busy_key(job.account, job.target, job.id)]
+    return [*busy, pending_key(job.account, job.id)]
 
 
 def _pointer(job: JobItem, key: Key) -> Put:

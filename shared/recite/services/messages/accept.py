@@ -9,7 +9,7 @@ from recite.api.v1.messages import NewMessages, Receipt, Result
 from recite.domain.access import Caller
 from recite.domain.clock import next_written, utc_offset_of
 from recite.domain.errors import IdempotencyConflict
-from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
+from recite.services.jobs.states import enqueue, find_job, new_write_job, send_wakeup
 from recite.services.messages.drafting import Draft, draft
 from recite.services.messages.labels import labels_for_write
 from recite.services.messages.named_claims import require_claims
@@ -26,6 +26,8 @@ from recite.store.keys import digest
 from recite.store.log import Change
 
 METADATA_MASKED = "A credential in the metadata was masked."
+BRIEF_CHARACTERS = 500
+"""The reader derives a write of this length in about a second."""
 
 
 def add_messages(runtime: Runtime, caller: Caller, session_id: str, new: NewMessages) -> Receipt:
@@ -99,7 +101,7 @@ def _commit(
     # The head keeps the last position, so a peer's writes get rising positions and, if undated, rising dates.
     last = head.counts.get("written", 0)
     written = next_written(now, last + 999)
-    job = new_job(runtime, account, "messages", namespace.label, written_in=digest(session_id))
+    job = new_write_job(runtime, account, namespace.label, digest(session_id))
     write = WriteItem.at(
         write_key(namespace, job.id),
         event_id=job.id,
@@ -132,6 +134,8 @@ def _commit(
     write.said_at, write.dates = min(dates, default=write.said_at), dates if len(set(dates)) > 1 else None
     write.size, write.quarantine = len(dates), drafted.quarantine
     receipt = _receipt(new, drafted, job.id, job.warnings, held=write.quarantine is not None)
+    if sum(len(message.content) for message in drafted.messages) <= BRIEF_CHARACTERS:
+        job.params["brief"] = True
     change.counts["written"] = written - last
     change.put(*drafted.messages, *(write.index(namespace, each) for each in drafted.messages if each.id_hash))
     # The transcript's row comes last, so it never points at messages that are still in the journal.

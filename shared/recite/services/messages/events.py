@@ -5,6 +5,7 @@ from collections import Counter
 from recite.api.v1.messages import Event, QueueStatus
 from recite.domain.access import Caller
 from recite.domain.errors import NotFound, RevisionConflict
+from recite.services.jobs.pointers import pending_jobs
 from recite.services.jobs.states import enqueue, find_job, new_job, send_wakeup
 from recite.services.messages.transcript import show_in_transcript
 from recite.services.runtime import Runtime
@@ -63,7 +64,8 @@ def queue_status(runtime: Runtime, caller: Caller) -> QueueStatus:
 def open_jobs(runtime: Runtime, caller: Caller) -> list[JobItem]:
     if caller.peer_id:
         return _of_peer(runtime, caller.confined().account, digest(caller.peer_id))[0]
-    return _load(runtime, caller.account, _pointed_at(runtime, Key(open_partition(caller.account), "")))
+    job_ids = {pointer.job_id for pointer in pending_jobs(runtime.table, caller.account)}
+    return _load(runtime, caller.account, job_ids | _pointed_at(runtime, Key(open_partition(caller.account), "")))
 
 
 def require_job(runtime: Runtime, caller: Caller, job_id: str) -> JobItem:
@@ -82,7 +84,8 @@ def _of_peer(runtime: Runtime, account: str, peer: str) -> tuple[list[JobItem], 
     """A peer's open jobs, and the ids of all its writes. No other peer's rows are read."""
     # Writes are read first, so one that arrives meanwhile is not taken to have succeeded.
     writes = [write for write in all_writes(runtime.table, inbox(account, peer)) if not write.awaits_event]
-    job_ids = _pointed_at(runtime, busy_key(account, peer, "")) | _pointed_at(runtime, peer_job_key(account, peer, ""))
+    job_ids = {pointer.job_id for pointer in pending_jobs(runtime.table, account, peer)}
+    job_ids |= _pointed_at(runtime, busy_key(account, peer, "")) | _pointed_at(runtime, peer_job_key(account, peer, ""))
     # Format 1 did not mark a failed write.
     job_ids |= {write.event_id for write in writes if write.quarantine or write.format == 1}
     return _load(runtime, account, job_ids), {write.event_id for write in writes}

@@ -1,8 +1,10 @@
 """Checks the claims that a write names. It reads rows and no view, as accepting a write has no search layer."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from recite.domain.errors import NotFound
+from recite.services.jobs.pointers import pending_jobs
 from recite.services.runtime import Runtime
 from recite.store.inbox_items import MESSAGE, MessageItem
 from recite.store.job_items import JobPointer, busy_key
@@ -32,6 +34,7 @@ def _not_derived(table: Table, said: Namespace, claim_ids: Collection[str]) -> s
 
 
 def _promised(table: Table, said: Namespace) -> Iterator[str]:
-    for job in map(JobPointer.of, read_prefix(table, busy_key(said.account, said.label, ""))):
+    busy = map(JobPointer.of, read_prefix(table, busy_key(said.account, said.label, "")))
+    for job in chain(pending_jobs(table, said.account, said.label), busy):
         messages = map(MessageItem.of, read_prefix(table, said.key(f"{MESSAGE}{job.job_id}#")))
         yield from (message.claim_id for message in messages if message.claim_id)

@@ -36,6 +36,9 @@ WORK: dict[str, Callable[[Runtime, JobItem], None]] = {
     "erase_account": erase_account,
 }
 
+# Shorter than the time for which the queue holds back a crashed worker's message, so every redelivery is recorded.
+FIRST_DELIVERY_MS = 30_000
+
 
 def run_job(runtime: Runtime, account: str, job_id: str) -> None:
     """Raises `Unavailable` when the job should be delivered again."""
@@ -53,6 +56,8 @@ def run_job(runtime: Runtime, account: str, job_id: str) -> None:
     except Misconfigured as error:
         _fail(runtime, job, Failure(code="misconfigured", message=str(error), retryable=True))
     except Unavailable as error:
+        if not job.attempts:
+            _start(runtime, account, job_id, record=True)
         if job.attempts < MAX_ATTEMPTS:
             raise
         _fail(runtime, job, Failure(code="unavailable", message=str(error), retryable=True))
@@ -63,14 +68,22 @@ def run_job(runtime: Runtime, account: str, job_id: str) -> None:
 
 
 @retry_on_conflict
-def _start(runtime: Runtime, account: str, job_id: str) -> JobItem | None:
+def _start(runtime: Runtime, account: str, job_id: str, *, record: bool = False) -> JobItem | None:
     job = find_job(runtime, account, job_id)
     if job is None or not job.unfinished:
         return None
+    if not record and _is_quick(runtime, job):
+        return job
     job.status, job.updated_at = "running", runtime.clock()
     job.attempts += 1
     runtime.table.transact([job.put_if_unchanged()])
     return job
+
+
+def _is_quick(runtime: Runtime, job: JobItem) -> bool:
+    """Whether this is a first attempt that will end too soon for `running` to be worth a write."""
+    is_first = not job.attempts and runtime.clock() - job.updated_at < FIRST_DELIVERY_MS
+    return is_first and "brief" in job.params and runtime.language_model is None
 
 
 @retry_on_conflict
