@@ -76,7 +76,8 @@ def test_no_transaction_of_a_long_write_its_import_or_its_erasure_outweighs_half
         ok(bob.post("/v1/import", json={"version": 1, "records": page["records"]}))
         cursor = {"cursor": page["next_cursor"]} if "next_cursor" in page else None
     assert contents(Peer(bob, sam.id).messages("two")) == LONG[:12]
-    assert ok(bob.get("/mem/core/goal/history", params={"limit": 50}))["count"] == 12
+    original, restored = (ok(each.get("/mem/core/goal/history", params={"limit": 50})) for each in (alice, bob))
+    assert restored["count"] == original["count"] > 10
     sam.wait(accepted(alice.delete(f"{W}/sessions/{sam.session('one')}")))
     sam.wait(accepted(alice.delete(f"{W}/peers/{sam.id}")))
     assert MAX_UNITS * 0.8 < max(table.units) <= MAX_UNITS
