@@ -34,20 +34,25 @@ _POLL_SECONDS = 0.02
 def main(size: int, megabytes: int, build: Path) -> None:
     with TemporaryDirectory() as scratch:
         peaks = dict(_peaks(build.absolute(), shutil.copytree(everything(size), Path(scratch, "data")), megabytes))
-    rows = ([name, f"{mb:.0f}", f"{mb / megabytes:.0%}"] for name, mb in sorted(peaks.items(), key=lambda it: -it[1]))
-    print_table(["Function", f"Peak MB at {size:,} items", f"Of {megabytes} MB"], rows)
-    if over := [name for name, mb in peaks.items() if mb > megabytes]:
-        raise SystemExit(f"Over {megabytes} MB: {', '.join(over)}.")
+    largest_first = sorted(peaks.items(), key=lambda each: -each[1])
+    rows = ([name, f"{mb:.0f}", _limit(name, megabytes)] for name, mb in largest_first)
+    print_table(["Function", f"Peak MB at {size:,} items", "Its memory"], rows)
+    if over := [name for name, mb in largest_first if mb > _limit(name, megabytes)]:
+        raise SystemExit(f"Out of memory: {', '.join(over)}.")
+
+
+def _limit(function: str, megabytes: int) -> int:
+    return int(load().resources[function]["Properties"].get("MemorySize", megabytes))
 
 
 def _peaks(build: Path, folder: Path, megabytes: int) -> Iterator[tuple[str, float]]:
-    settings = SETTINGS | {"AWS_LAMBDA_FUNCTION_MEMORY_SIZE": str(megabytes)}
     asked: dict[str, list[Request]] = defaultdict(list)
     for request in requests():
         asked[function_of(request)].append(request)
     worker, wakeups = load().consumer.function, list[str]()
     # The worker comes last, and does what the others left for it.
     for function in progress(sorted(load().functions, key=worker.__eq__), "functions"):
+        settings = SETTINGS | {"AWS_LAMBDA_FUNCTION_MEMORY_SIZE": str(_limit(function, megabytes))}
         with started(build, function, folder, settings) as instance, _children_watched(instance.pid) as children:
             if function == worker:
                 _work(instance, wakeups)

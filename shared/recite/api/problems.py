@@ -8,6 +8,7 @@ REASON_HEADER = "Recite-Reason"
 RECORD_HEADER = "Recite-Record"
 NO_ROUTE = "no_route"
 KEY_EXPIRED = "key_expired"
+USE_AN_UPLOAD = "A file over 3 MB goes through POST /v1/ingest/uploads."
 # Some of pydantic's messages quote the input, however long it is.
 _MESSAGE_CHARACTERS = 500
 

@@ -11,7 +11,7 @@ from starlette.datastructures import MutableHeaders
 
 from recite.api.fields import MAX_BODY_BYTES
 from recite.api.json_text import Crowded, few_enough, parse
-from recite.api.v1.sources import USE_AN_UPLOAD
+from recite.api.problems import USE_AN_UPLOAD
 from recite.domain.errors import TooLarge
 
 FILE_PATH = "/v1/ingest/file"

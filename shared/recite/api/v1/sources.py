@@ -12,7 +12,6 @@ from recite.api.v1.messages import Failure, Status
 
 MAX_INLINE_BYTES = 3 * 1024 * 1024
 MAX_UPLOAD_BYTES = 50 * 1024 * 1024
-USE_AN_UPLOAD = "A file over 3 MB goes through POST /v1/ingest/uploads."
 
 
 def _is_one_line(text: str) -> str:

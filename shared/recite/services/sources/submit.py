@@ -4,11 +4,11 @@ import base64
 import json
 import uuid
 
+from recite.api.problems import USE_AN_UPLOAD
 from recite.api.v1.basics import to_ms
 from recite.api.v1.sources import (
     MAX_INLINE_BYTES,
     MAX_UPLOAD_BYTES,
-    USE_AN_UPLOAD,
     FileIngest,
     Ingest,
     JobEnvelope,
