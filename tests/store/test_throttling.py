@@ -3,19 +3,20 @@
 import random
 from itertools import count
 from math import ceil
+from unittest.mock import Mock
 
 import msgpack
 import pytest
 
 from recite.domain.errors import Unavailable
-from recite.store import deadline
+from recite.store import batches, deadline, journal
 from recite.store.batches import MAX_UNITS
 from recite.store.journal import JOURNAL, JournalPart, commit, settled_head
 from recite.store.keys import Namespace, ordered
 from recite.store.log import Change, read_head
 from recite.store.table import Check, Put, read_prefix, row_bytes
 from tests.services.calls import Peer, W, accepted, assistant, contents
-from tests.services.notes.calls import ok, put, write_all
+from tests.services.notes.calls import create_pool, ok, put, read, write_all
 from tests.store.rows import row
 
 pytestmark = pytest.mark.parametrize("table", ["sqlite"], indirect=True)
@@ -110,6 +111,18 @@ def test_a_batch_is_a_503_with_nothing_stored_or_else_a_success_that_shows_at_on
             if not table.refused:
                 break
     assert statuses == {(503, True), (202, True), (202, False)}
+
+
+def test_a_pool_note_that_is_left_in_its_journal_is_found_by_its_id(deployment, monkeypatch):
+    monkeypatch.setattr(batches, "MAX_UNITS", 30)
+    alice, table = deployment.instance(**LIGHT).client("alice-key"), Watched(deployment.table)
+    create_pool(alice, "team")
+    with monkeypatch.context() as throttled:
+        throttled.setattr(journal, "_copy_the_rest", Mock(side_effect=Unavailable("The table is busy.")))
+        writer = deployment.instance(table, **LIGHT).client("alice-key")
+        stored = ok(writer.post("/mem/pools/team/notes", json={"content": LONG[0]}), 201)
+    assert any(sk.startswith(JOURNAL) for sk in table.written)
+    assert read(alice, stored["id"])["content"] == LONG[0]
 
 
 def test_readers_that_each_have_time_for_one_batch_finish_a_journal_and_repeat_nothing(table, monkeypatch):

@@ -8,6 +8,7 @@ from wherever the last one stopped.
 import logging
 import secrets
 from collections.abc import Iterable
+from itertools import islice
 
 import msgpack
 
@@ -26,6 +27,7 @@ PART_BYTES = 240_000
 """With its fence, a part fills one transaction."""
 # Earlier releases made parts of this size, and accept parts of any size whose keys are this far apart.
 PART_KEY_STEP = 350_000
+MAX_EARLY_POINTERS = 20
 STILL_COPYING = "A large write to this memory is still being put in place. Try again shortly."
 
 _log = logging.getLogger(__name__)
@@ -61,6 +63,11 @@ def commit(table: Table, namespace: Namespace, head: Head, change: Change, *, lo
         _advance(table, head, [*always, *writes])
         return entry
 
+    # A read by id comes to a view by a pointer elsewhere, and only then meets the journal.
+    elsewhere = (each for each in writes if logged and isinstance(each, Put) and each.key.pk != namespace.pk)
+    pointers = {each.key: each for each in islice(elsewhere, MAX_EARLY_POINTERS)}
+    always += pointers.values()
+    writes = [each for each in writes if each.key not in pointers]
     head.journal = f"{JOURNAL}{ordered(head.seq)}#{secrets.token_hex(8)}#"
     parts = _parts(namespace, head.journal, writes)
     if not fits([head.put(), *always, *parts], {}):
