@@ -54,7 +54,7 @@ def _writes(texts: Texts) -> Iterator[Call]:
 def _listings() -> Iterator[Call]:
     for path in ("/mem/notes", f"/mem/pools/{POOL}/notes", "/v1/sources"):
         yield Call(path, {"limit": "100"})
-    for path in ("/mem/core", "/mem/stats", "/v1/access", "/v1/export", "/console/"):
+    for path in ("/mem/core", "/mem/stats", "/v1/access", "/v1/export", "/console"):
         yield Call(path, {})
     yield Call("/v1/export", {"peer_id": NAME})
     yield Call(f"{WORKSPACE}/peers/{NAME}/profile", {})
