@@ -5,9 +5,8 @@ its handlers there, `recite_functions` would therefore mean the old handlers, ov
 """
 
 import sys
+from importlib import import_module
 from pathlib import Path
 
-_LAYER = Path(__file__).parents[1]
-
-sys.path.insert(0, str(_LAYER))
-__path__ = [str(_LAYER / "recite_functions")]
+sys.path.insert(0, str(Path(__file__).parents[1]))
+__path__ = import_module("recite_functions").__path__
