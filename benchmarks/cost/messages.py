@@ -1,7 +1,7 @@
 """Splits the cost of a message into the reader's compute, the echo links, and the rest."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -24,6 +24,7 @@ from recite_local.template import load
 
 WORKLOAD = "Message write"
 READER, ECHOES, REST = "The reader's compute", "Echo links", "The rest"
+_READER_CALLS = ("clauses", "kind", "carried", "change", "echo", "towards_earlier")
 _PRICES = ("gb_seconds", "read_units", "write_units")
 
 
@@ -32,7 +33,7 @@ class _Shares:
 
     def __init__(self, meter: Meter) -> None:
         self._meter, self._megabytes = meter, load().megabytes(load().consumer.function)
-        self._given: Counter[str] = Counter()
+        self._given: dict[str, float] = defaultdict(float)
 
     def of(self, share: str, work: Callable[..., Any]) -> Callable[..., Any]:
         def counted(*arguments: Any, **options: Any) -> Any:
@@ -62,7 +63,7 @@ class _Shares:
 @contextmanager
 def noting_shares(meter: Meter) -> Iterator[None]:
     shares = _Shares(meter)
-    parts = [(READER, Deberta, name) for name in ("clauses", "kind", "carried", "change", "echo", "towards_earlier")]
+    parts: list[tuple[str, object, str]] = [(READER, Deberta, name) for name in _READER_CALLS]
     parts += [(ECHOES, derive, name) for name in ("link_passages", "link_claims")]
     with ExitStack() as patches:
         for share, owner, name in parts:

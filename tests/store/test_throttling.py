@@ -23,7 +23,7 @@ pytestmark = pytest.mark.parametrize("table", ["sqlite"], indirect=True)
 
 NOTES = Namespace("account", "notes", "agent")
 LIGHT = {"RECITE_EMBEDDER": "none", "RECITE_READER": "none"}
-LONG = [f"{number} " + " ".join(["n" * 39] * 600) for number in range(24)]
+LONG = [f"{number} " + " ".join(["n" * 39] * 120) for number in range(24)]
 
 
 class Watched:
@@ -51,6 +51,13 @@ class Watched:
         return [sk for sk in self.written if sk.startswith("row#")]
 
 
+@pytest.fixture
+def a_fifth(monkeypatch):
+    """Of the limits, for tests with texts, which are slow to screen and index."""
+    monkeypatch.setattr(batches, "MAX_UNITS", MAX_UNITS // 5)
+    monkeypatch.setattr(journal, "PART_BYTES", journal.PART_BYTES // 5)
+
+
 def large_change(sizes=(30_000,) * 24):
     rows = [row(NOTES.key(f"row#{n:03}")) | {"data": {"B": bytes(size)}} for n, size in enumerate(sizes)]
     return rows, Change({each.key: each for each in map(Put, rows)})
@@ -61,7 +68,7 @@ def assert_in_place(table, rows):
     assert list(read_prefix(table, NOTES.key("row#"))) == rows
 
 
-def test_no_transaction_of_a_long_write_its_import_or_its_erasure_outweighs_half_a_partition(deployment):
+def test_no_transaction_of_a_long_write_its_import_or_its_erasure_outweighs_the_limit(deployment, a_fifth):
     table = Watched(deployment.table)
     instance = deployment.instance(table, **LIGHT)
     alice, bob = instance.client("alice-key"), instance.client("bob-key")
@@ -81,7 +88,7 @@ def test_no_transaction_of_a_long_write_its_import_or_its_erasure_outweighs_half
     assert restored["count"] == original["count"] > 10
     sam.wait(accepted(alice.delete(f"{W}/sessions/{sam.session('one')}")))
     sam.wait(accepted(alice.delete(f"{W}/peers/{sam.id}")))
-    assert MAX_UNITS * 0.8 < max(table.units) <= MAX_UNITS
+    assert batches.MAX_UNITS * 0.8 < max(table.units) <= batches.MAX_UNITS
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -98,7 +105,7 @@ def test_rows_of_any_sizes_are_written_and_dropped_in_light_transactions(table, 
     assert not list(read_prefix(table, NOTES.key(JOURNAL)))
 
 
-def test_a_batch_is_a_503_with_nothing_stored_or_else_a_success_that_shows_at_once(deployment):
+def test_a_batch_is_a_503_with_nothing_stored_or_else_a_success_that_shows_at_once(deployment, a_fifth):
     reader, statuses = deployment.instance(**LIGHT), set()
     with deployment.held():
         for allowed in count():
@@ -114,7 +121,7 @@ def test_a_batch_is_a_503_with_nothing_stored_or_else_a_success_that_shows_at_on
 
 
 def test_a_pool_note_that_is_left_in_its_journal_is_found_by_its_id(deployment, monkeypatch):
-    monkeypatch.setattr(batches, "MAX_UNITS", 30)
+    monkeypatch.setattr(batches, "MAX_UNITS", 12)
     alice, table = deployment.instance(**LIGHT).client("alice-key"), Watched(deployment.table)
     create_pool(alice, "team")
     with monkeypatch.context() as throttled:
