@@ -57,7 +57,7 @@ class User:
         moved.account = account
         return moved
 
-    def audit_copy(self):
+    def audit_copy(self, *, warned):
         return self.audit()
 
     def _holder(self):
@@ -171,7 +171,7 @@ class Shelf(User):
         sources = {key[0] for state in self.world.model.states[self.scope] for key in state if isinstance(key, tuple)}
         return [Step(self.scope, apply), *(step for tag in sorted(sources) for step in self.read(tag))]
 
-    def audit_copy(self):
+    def audit_copy(self, *, warned):
         """An import gives the notes new ids."""
         self.ids = {}
         return self.audit()

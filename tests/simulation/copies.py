@@ -7,12 +7,14 @@ from tests.simulation.model import Step
 def copy_into_new_account(exporter, users, **selection):
     """`users` are those whose memory the export holds."""
     world, records, page = exporter.world, [], {"next_cursor": ""}
+    warned = False
     while "next_cursor" in page:
         status, page = exporter.insist("GET", "/v1/export", cursor=page["next_cursor"], **selection)
         if status == 404:
             return [Step(user.scope, lambda state: not any(state.get("versions", state))) for user in users]
         assert status == 200, page
         records = records[: len(records) - page["discard"]] + page["records"]
+        warned |= bool(page["notices"])
         world.faults.counts["export sections restarted"] += bool(page["discard"])
 
     account, header = world.open_copy(exporter.account), page["header"]
@@ -23,4 +25,4 @@ def copy_into_new_account(exporter, users, **selection):
         assert status == 200, reply
         records = records[reply["done"] :]
     world.settle(account)
-    return [step for user in users for step in user.moved_to(account).audit_copy()]
+    return [step for user in users for step in user.moved_to(account).audit_copy(warned=warned)]

@@ -80,9 +80,11 @@ class Document(User):
         assert len(self._listed()) <= 1, "A replaced version is still listed."
         return self.query(self.insist, settled=True)
 
-    def audit_copy(self):
-        """A version that was still waiting may be in an export or not, so this tells nothing about the original."""
+    def audit_copy(self, *, warned):
+        """A version that was still waiting may be in an export or not. Only one that warned may have none."""
         (seen,) = self.query(self.insist)
+        if warned and seen.apply({}):
+            return []
         return [Step(self.scope, lambda state: seen.apply(dict(state)))]
 
     def _listed(self):

@@ -10,7 +10,23 @@ from recite.services.sources.listing import all_source_ids, private_source_ids
 from recite.services.sources.records import find_source
 from recite.services.transfer.paging import Changed, Place, Room, Taken, rows_after
 from recite.store.keys import digest, ordered
-from recite.store.source_items import SourceItem, alias_key, text_blob
+from recite.store.source_items import LISTED_JOB, PRIVATE, SourceItem, alias_key, of_peer, records_partition, text_blob
+from recite.store.table import LAST, key_of
+
+CHANGED = "Sources changed during the export, so a document that was replaced meanwhile may be missing. Export again."
+
+
+def latest_change(runtime: Runtime, caller: Caller) -> str | None:
+    """Differs after each ingest or erasure of a source that the export holds. None if it holds no sources.
+
+    Sources are read in the order of their ids, so a new version can land behind the cursor as the old one goes.
+    """
+    if "ingest" not in caller.scopes:
+        return None
+    pk = records_partition(caller.confined().account)
+    starts = [shelf + LISTED_JOB for shelf in ([of_peer(digest(caller.peer_id))] if caller.peer_id else ["", PRIVATE])]
+    pages = [runtime.table.query(pk, start, start + LAST, reverse=True, limit=1) for start in starts]
+    return digest(" ".join(key_of(row).sk for page in pages for row in page.rows))
 
 
 def source_ids(runtime: Runtime, caller: Caller, after: str) -> Iterator[str]:

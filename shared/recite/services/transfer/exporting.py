@@ -13,6 +13,7 @@ from recite.domain.errors import Invalid, RevisionConflict
 from recite.services.messages.labels import require_label
 from recite.services.runtime import Runtime
 from recite.services.transfer import export_mem, export_peers, export_sources
+from recite.services.transfer.export_sources import CHANGED, latest_change
 from recite.services.transfer.paging import Changed, Place, Room, Taken
 
 MAX_TRIES = 10
@@ -44,7 +45,7 @@ def export_page(runtime: Runtime, caller: Caller, cursor: str | None, peer_id: s
         # From here on, any key reads as one that is bound to the peer.
         caller = replace(caller.reaching(peer_id), peer_id=peer_id)
         require_label(runtime, caller.account, "peers", peer_id)
-    start = from_cursor(cursor, _CURSOR) if cursor else Place(peer=peer_id)
+    start = from_cursor(cursor, _CURSOR) if cursor else Place(peer=peer_id, sources=latest_change(runtime, caller))
     if start.peer != peer_id:
         raise Invalid("cursor is of another export. Send the same peer_id with every page.")
     page = ExportPage(header=Header(version=VERSION, agent=caller.agent, exported_at=runtime.clock()))
@@ -59,8 +60,11 @@ def export_page(runtime: Runtime, caller: Caller, cursor: str | None, peer_id: s
             page.records += records
             room.size -= size
         if rest:
-            page.next_cursor = to_cursor(rest.model_copy(update={"peer": peer_id}).model_dump(exclude_defaults=True))
+            kept = {"peer": peer_id, "sources": start.sources}
+            page.next_cursor = to_cursor(rest.model_copy(update=kept).model_dump(exclude_defaults=True))
             break
+    if not page.next_cursor and start.sources and start.sources != latest_change(runtime, caller):
+        room.notices.append(CHANGED)
     page.notices = list(dict.fromkeys(room.notices))
     return page
 

@@ -25,6 +25,8 @@ class Place(BaseModel):
 
     peer: Name | None = None
     """Set in the export of one peer."""
+    sources: Annotated[str, Field(max_length=64)] | None = None
+    """What `latest_change` gave when the export began."""
     part: Count = 0
     name: Name | None = None
     step: Count = 0
