@@ -26,7 +26,7 @@ export ORT_DISABLE_TELEMETRY := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: help run test test-web test-frameworks simulate fuzz lint format openapi bench bench-cost bench-quality train lock build e2e sam-local deploy layer
+.PHONY: help run test test-web test-frameworks simulate fuzz lint format openapi bench bench-memory bench-cost bench-quality train lock build e2e sam-local deploy layer
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -78,6 +78,9 @@ openapi: $(DEV) ## Rewrite the committed OpenAPI document
 
 bench: build ## Measure speed, memory and cold starts (ARGS="--size 1000"; see ARGS=--help)
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+bench-memory: build ## Check each function's peak memory against 512 MB (see ARGS=--help)
+	$(BIN)/python -m benchmarks.memory $(ARGS)
 
 bench-cost: $(DEV) ## Compute what requests and an idle month cost on AWS (see ARGS=--help)
 	$(BIN)/python -m benchmarks.cost $(ARGS)

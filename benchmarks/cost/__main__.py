@@ -1,11 +1,15 @@
 """Prints what requests and an idle month would cost on AWS. docs/cost.md has the method."""
 
+from collections.abc import Iterator
+
 import click
 
+from benchmarks.cost import messages
 from benchmarks.cost.idle import scheduled, standing
 from benchmarks.cost.prices import CHECKED, GB, by_part, dollars, scaled
-from benchmarks.cost.workloads import Measured, measure_all, stack_over
+from benchmarks.cost.workloads import WORKLOADS, Measured, measure, stack_over
 from benchmarks.report import print_table
+from benchmarks.speed.loading import loaded
 from recite_local.template import load
 
 PARTS = ("Gateway", "Lambda", "Table", "SQS, S3", "Logs")
@@ -16,15 +20,20 @@ BUSY_TRACED = (1 + (BUSY_RATE - 1) / 20) / BUSY_RATE
 
 @click.command()
 @click.option("--size", default=10_000, show_default=True, type=click.IntRange(1000), help="Items in the namespace.")
-def main(size: int) -> None:
+@click.option("--kind", "kinds", multiple=True, default=list(WORKLOADS), type=click.Choice(WORKLOADS), help="Only it.")
+def main(size: int, kinds: tuple[str, ...]) -> None:
     """Compute dollars per 1,000 requests and per idle month, at list prices."""
-    measured = list(measure_all(size))
+    measured = [each for kind in kinds for each in _measured(kind, size)]
     print(f"Dollars per 1,000 requests at {size:,} items, at the prices of {CHECKED}\n")
     totals = ["Total, tracing off", f"Traced, {BUSY_RATE} a second", "Traced, 1 a second or less"]
     print_table(["Request", *PARTS, *totals], map(_costs, measured))
     print("\nFor one request, with the worker's share\n")
     counted = ["Read units", "Write units", "Round trips", "CPU ms", "Allowance ms", "Reply bytes", "Log bytes"]
     print_table(["Request", *counted, "Bytes kept", "Keeping 1,000, $ a month"], map(_counts, measured))
+    for each in measured:
+        if each.name == messages.WORKLOAD:
+            print()
+            messages.print_split(each)
 
     with stack_over(None) as stack:
         lines = {name: dollars(each) for name, each in (standing(load()) | scheduled(load(), stack)).items()}
@@ -33,6 +42,11 @@ def main(size: int) -> None:
     print_table(["An idle month", "Dollars"], lines.items())
     metrics = sorted({name for each in measured for name in each.metrics})
     print(f"\nTraffic in every hour adds ${dollars({'metric_months': len(metrics)}):.2f} for {', '.join(metrics)}.")
+
+
+def _measured(kind: str, size: int) -> Iterator[Measured]:
+    with stack_over(loaded(kind, size)) as stack, messages.noting_shares(stack.meter):
+        yield from (measure(stack, workload) for workload in WORKLOADS[kind])
 
 
 def _costs(each: Measured) -> list[str]:

@@ -12,7 +12,7 @@ from benchmarks.cost.stack import Stack
 from benchmarks.report import progress
 from benchmarks.speed import calls
 from benchmarks.speed.calls import Call
-from benchmarks.speed.loading import CALLER, loaded, opened
+from benchmarks.speed.loading import CALLER, opened
 from benchmarks.speed.texts import Texts
 from recite.services.notes.collection import Collection
 from recite.store.snapshots import backlog, interval
@@ -68,13 +68,6 @@ def stack_over(folder: Path | None) -> Iterator[Stack]:
             shutil.copytree(folder, scratch, dirs_exist_ok=True)
         with opened(Path(scratch)) as plain:
             yield Stack(plain)
-
-
-def measure_all(size: int) -> Iterator[Measured]:
-    for kind, workloads in WORKLOADS.items():
-        with stack_over(loaded(kind, size)) as stack:
-            for workload in workloads:
-                yield measure(stack, workload)
 
 
 def _age_snapshot(stack: Stack, texts: Texts) -> None:

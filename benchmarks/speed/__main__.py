@@ -20,17 +20,20 @@ from benchmarks.speed.texts import Texts
 from benchmarks.speed.warm import measure_notes, measure_peer
 from recite_tooling.paths import BUILD
 
+KINDS = ("notes", "peer")
 Column = dict[str, str]
 """One size's figures, by the name of their row."""
 
 
 @click.command(help=__doc__)
 @click.option("--size", "sizes", multiple=True, default=SIZES, type=click.Choice(SIZES), help="Only these sizes.")
+@click.option("--kind", "kinds", multiple=True, default=KINDS, type=click.Choice(KINDS), help="Only this kind.")
 @click.option("--rounds", default=200, show_default=True, type=click.IntRange(1), help="Requests of each kind.")
 @click.option("--build", default=BUILD, type=click.Path(exists=True, path_type=Path), help="What `make build` made.")
-def main(sizes: tuple[int, ...], rounds: int, build: Path) -> None:
+def main(sizes: tuple[int, ...], kinds: tuple[str, ...], rounds: int, build: Path) -> None:
     before = os.getloadavg()[0]
-    for kind, measure in (("notes", _notes), ("peer", _peer)):
+    for kind in kinds:
+        measure = _notes if kind == "notes" else _peer
         columns = [measure(size, rounds, build.absolute()) for size in progress(sizes, kind)]
         rows = ([name, *(column[name] for column in columns)] for name in columns[0])
         print_table([kind.title(), *(f"{size:,}" for size in sizes)], rows)

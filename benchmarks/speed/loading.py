@@ -17,11 +17,12 @@ from recite.api.v1.new_message import NewMessage
 from recite.domain.access import DEFAULT_ACCOUNT, Caller
 from recite.providers.embedder import Embedder
 from recite.services.jobs.states import find_job
-from recite.services.memory.view import read_memory
+from recite.services.memory.view import MemoryView, read_memory
 from recite.services.messages.accept import add_messages
 from recite.services.messages.derive import derive
 from recite.services.notes.adding import add_notes
 from recite.services.notes.collection import Collection
+from recite.services.notes.view import NotesView
 from recite.services.runtime import Runtime
 from recite.services.settings import Settings
 from recite.services.worker.compaction import compact
@@ -38,7 +39,9 @@ NAME = "bench"
 """Of the agent, and of the peer."""
 CALLER = Caller(DEFAULT_ACCOUNT, NAME)
 SIZES = (1_000, 10_000, 50_000, 100_000)
-_RECIPE = digest(f"{snapshots.VERSION} {WORDS_FILE.read_text()}")[:12]
+# A snapshot of another layout would be passed over, and each cold start would time a rebuild.
+_LAYOUTS = f"{snapshots.VERSION} {NotesView(None).layout} {MemoryView(None).layout}"
+_RECIPE = digest(f"{_LAYOUTS} {WORDS_FILE.read_text()}")[:12]
 CACHE = TOOLS / "bench" / _RECIPE
 _NOTES_A_WRITE, _MESSAGES_A_SESSION = 50, 25
 _VECTORS_A_THING = 30

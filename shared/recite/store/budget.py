@@ -4,17 +4,17 @@ from dataclasses import dataclass
 from typing import Self
 
 MEGABYTE = 1024 * 1024
-# The interpreter, the libraries, all three models and one request. `python -m benchmarks.memory` measures them.
-RESERVED_BYTES = 336 * MEGABYTE
+# The interpreter, the libraries, all three models and an ordinary request. `python -m benchmarks.memory` measures them.
+RESERVED_BYTES = 368 * MEGABYTE
 # Only a function without models can run in less than the reserve, so some of it is free after all.
 MIN_ROOM_BYTES = 32 * MEGABYTE
 DEFAULT_CACHE_BYTES = 600 * MEGABYTE
-CACHE_SHARE = 0.42
+CACHE_SHARE = 0.43
 # A larger view would take most of a request's 29 seconds to load.
 MAX_VIEW_BYTES = 500 * 10**6
-# Saving a snapshot takes up to three times the view, and loading one twice. A view is admitted at a figure between
+# Saving a snapshot takes nearly three times the view, and loading one twice. A view is admitted at a figure between
 # the two, so that one which has just outgrown its limit can still be read and emptied.
-COPIES_TO_SAVE, COPIES_TO_LOAD = 3, 2.5
+COPIES_TO_SAVE, COPIES_TO_LOAD = 2.9, 2.5
 
 
 @dataclass(frozen=True)

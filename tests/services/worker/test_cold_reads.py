@@ -117,10 +117,10 @@ def test_a_view_that_cannot_fit_is_refused_before_it_is_loaded(deployment, write
 
 def test_a_view_stops_growing_while_it_can_still_be_loaded(deployment, monkeypatch):
     monkeypatch.setattr(replica, "ROWS_A_WEIGHING", 1)
-    small = client_of(within(deployment, 24_000))
+    small = client_of(within(deployment, 23_000))
     replies = [small.post("/mem/notes", json={"content": f"Deploy {number}"}) for number in range(40)]
     assert "larger MemorySize" in ok(replies[-1], 413)["error"]
-    cold = client_of(within(deployment, 24_000))
+    cold = client_of(within(deployment, 23_000))
     ok(cold.delete(f"/mem/notes/{ok(replies[0], 201)['id']}"))
 
 
