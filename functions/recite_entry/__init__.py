@@ -9,4 +9,4 @@ from importlib import import_module
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-__path__ = import_module("recite_functions").__path__
+__path__ = list(import_module("recite_functions").__path__)

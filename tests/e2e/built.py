@@ -10,13 +10,13 @@ from recite_tooling.paths import BUILD
 FUNCTIONS = sorted(load().functions)
 
 
-def built_resources() -> dict:
-    return yaml.safe_load((BUILD / "template.yaml").read_text())["Resources"]
+def built_resources(build: Path = BUILD) -> dict:
+    return yaml.safe_load((build / "template.yaml").read_text())["Resources"]
 
 
-def folders_of(function: str) -> tuple[Path, list[Path]]:
+def folders_of(function: str, build: Path = BUILD) -> tuple[Path, list[Path]]:
     """The folder of a function's code, and those of its layers."""
-    resources = built_resources()
+    resources = built_resources(build)
     properties = resources[function]["Properties"]
     layers = [resources[layer["Ref"]]["Properties"]["ContentUri"] for layer in properties["Layers"]]
-    return BUILD / properties["CodeUri"], [BUILD / layer for layer in layers]
+    return build / properties["CodeUri"], [build / layer for layer in layers]

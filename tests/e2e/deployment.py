@@ -1,7 +1,12 @@
-"""Deploys the build on the emulator, and makes up for what the emulator leaves out."""
+"""Deploys the build on the emulator, and makes up for what the emulator leaves out.
+
+Some things it cannot show. It enforces no quota or memory size, and runs one worker at a time. It updates a function's
+package before its configuration and puts layers first on the path, both unlike AWS, so test_build.py plays that part.
+"""
 
 import json
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,12 +17,13 @@ import boto3
 import httpx
 
 from recite_tooling.built_models import merge_models
-from recite_tooling.deploy import hand_over
+from recite_tooling.deploy import CONFIG
 from recite_tooling.emulator import emulator
+from recite_tooling.handover import check, hand_over
 from recite_tooling.offline import ACCESS_KEY, REGION, SECRET_KEY
-from recite_tooling.paths import ROOT
+from recite_tooling.paths import BUILD
 from recite_tooling.sam import sam
-from tests.e2e.built import FUNCTIONS, folders_of
+from tests.e2e.built import FUNCTIONS, built_resources, folders_of
 
 STACK_NAME = "recite"
 # Each new instance unpacks its own copy of the layers, which takes long when many start at once.
@@ -44,6 +50,10 @@ class Stack:
     def hand_over(self) -> str:
         return hand_over(self.client("cloudformation"), self.client("secretsmanager"), STACK_NAME, self.url)
 
+    def check(self) -> int:
+        patience = ["--timeout", str(SLOW_START_SECONDS)]
+        return check(self.client("cloudformation"), self.client("secretsmanager"), STACK_NAME, self.url, patience)
+
     @cached_property
     def ids(self) -> dict[str, str]:
         """Physical ids by logical id."""
@@ -60,31 +70,31 @@ class Stack:
 
 
 @contextmanager
-def deployed(folder: Path) -> Iterator[Stack]:
+def deployed(folder: Path, build: Path = BUILD) -> Iterator[Stack]:
     """Only the emulator's log stays in `folder`, because each instance unpacks its own copy of the layers there."""
     try:
         with emulator(folder, enforce_iam=True) as endpoint:
             stack = Stack(endpoint, keys={"agent": "secret", "other": "other-secret", "alice": "alice-key"})
-            _deploy(stack, folder)
+            stack.client("s3").create_bucket(Bucket="artifacts")
+            keys = ",".join(f"{secret}:{agent}" for agent, secret in stack.keys.items())
+            deploy(stack, folder, f"MemApiKeys={keys}", "RateLimit=0", "UrlAllow=127.0.0.1", build=build)
+            stack.greeting = stack.hand_over()
             yield stack
     finally:
         for scratch in filter(Path.is_dir, folder.iterdir()):
             shutil.rmtree(scratch)
 
 
-def _deploy(stack: Stack, folder: Path) -> None:
-    stack.client("s3").create_bucket(Bucket="artifacts")
-    keys = ",".join(f"{secret}:{agent}" for agent, secret in stack.keys.items())
+def deploy(stack: Stack, folder: Path, *overrides: str, build: Path = BUILD) -> None:
+    """Creates or updates the stack."""
     # --resolve-s3 would deploy a second stack first, only to get a bucket.
     options = ["--no-resolve-s3", "--s3-bucket", "artifacts", "--no-confirm-changeset", "--no-progressbar"]
-    options += ["--config-file", str(ROOT / "infra" / "samconfig.toml"), "--parameter-overrides", f"MemApiKeys={keys}"]
-    options += ["RateLimit=0", "UrlAllow=127.0.0.1"]
-    assert sam("deploy", *options, endpoint=stack.endpoint) == 0
+    options += ["--template", str(build / "template.yaml"), "--config-file", str(CONFIG)]
+    assert sam("deploy", *options, "--parameter-overrides", *overrides, endpoint=stack.endpoint) == 0
     _add_routes(stack)
-    _point_at_models(stack, folder / "models")
+    _point_at_models(stack, Path(tempfile.mkdtemp(dir=folder)), build)
     # The bucket's policy only refuses plain HTTP, which is what the emulator speaks here. The roles still apply.
     stack.client("s3").delete_bucket_policy(Bucket=stack.ids["Bucket"])
-    stack.greeting = stack.hand_over()
 
 
 def _add_routes(stack: Stack) -> None:
@@ -93,6 +103,8 @@ def _add_routes(stack: Stack) -> None:
     body = template["TemplateBody"]
     resources = (json.loads(body) if isinstance(body, str) else body)["Resources"]
     gateway, functions, api = stack.client("apigatewayv2"), stack.client("lambda"), stack.ids["Api"]
+    for route in gateway.get_routes(ApiId=api)["Items"]:
+        gateway.delete_route(ApiId=api, RouteId=route["RouteId"])
     for path, operations in resources["Api"]["Properties"]["Body"]["paths"].items():
         for method, operation in operations.items():
             integration = operation["x-amazon-apigateway-integration"]
@@ -108,14 +120,14 @@ def _add_routes(stack: Stack) -> None:
             gateway.create_route(ApiId=api, RouteKey=key, Target=f"integrations/{target['IntegrationId']}")
 
 
-def _point_at_models(stack: Stack, folder: Path) -> None:
+def _point_at_models(stack: Stack, folder: Path, build: Path) -> None:
     """The emulator has no /opt, so each function is pointed at a folder with the models of its own layers."""
     functions = stack.client("lambda")
-    for function in FUNCTIONS:
+    for function in built_resources(build).keys() & FUNCTIONS:
         name = stack.ids[function]
         variables = functions.get_function_configuration(FunctionName=name)["Environment"]["Variables"]
         assert variables["RECITE_MODELS"] == "/opt/models"
-        models = merge_models(folder / function, folders_of(function)[1])
+        models = merge_models(folder / function, folders_of(function, build)[1])
         if any(models.iterdir()):
             moved = variables | {"RECITE_MODELS": str(models)}
             functions.update_function_configuration(FunctionName=name, Environment={"Variables": moved})

@@ -4,6 +4,8 @@ import time
 
 import httpx
 
+from tests.services.calls import POLL_SECONDS
+
 ANSWER = "Our puppy is ill, so I took him to the vet"
 OTHERS = ["Invoices go out monthly", "The staging cluster runs Postgres 16"]
 # It shares no word with the answer, so only the embedding model can find it.
@@ -30,7 +32,7 @@ def say(http: httpx.Client, content: str = SAID, peer: str = "ada") -> str:
 
 
 def wait_for(http: httpx.Client, event: str) -> None:
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + POLL_SECONDS
     while (status := http.get(f"{WORKSPACE}/events/{event}").json()["status"]) != "succeeded":
         assert status in ("queued", "running") and time.monotonic() < deadline, status
         time.sleep(0.1)

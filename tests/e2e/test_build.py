@@ -2,21 +2,21 @@ import subprocess
 
 import pytest
 
-from recite_local.template import load
 from recite_tooling.built_models import merge_models
 from recite_tooling.offline import offline_environment
 from recite_tooling.paths import LAMBDA_PYTHON
 from recite_tooling.sam import sam
-from tests.e2e.built import FUNCTIONS, folders_of
+from tests.e2e.built import FUNCTIONS, built_resources, folders_of
+from tests.e2e.releases import RELEASES, check_out
 
 # Lambda allows 250 MiB, so counting in millions leaves a margin.
 LIMIT_MB = 250
 
 
-def run_from_build(function, code, cwd):
+def run_from_build(function, code, cwd, package=None):
     """Run `code` where nothing but the standard library, the function and its layers can be imported."""
     source, layers = folders_of(function)
-    search_path = [str(source), *(str(layer / "python") for layer in layers)]
+    search_path = [str(package or source), *(str(layer / "python") for layer in layers)]
     environment = offline_environment() | {"RECITE_TABLE": "table", "RECITE_BUCKET": "bucket"}
     command = [LAMBDA_PYTHON, "-I", "-S", "-B", "-c", f"import sys; sys.path[:0] = {search_path!r}\n{code}"]
     result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=120)
@@ -39,8 +39,28 @@ def test_a_function_with_its_layers_fits_in_lambda(function, capsys):
 
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_a_handler_imports_from_the_build_alone(function, tmp_path):
-    module, _, name = load().functions[function].rpartition(".")
+    module, _, name = built_resources()[function]["Properties"]["Handler"].rpartition(".")
     run_from_build(function, f"from {module} import {name}; assert callable({name})", tmp_path)
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_a_functions_own_package_holds_no_code(function):
+    assert [path.name for path in folders_of(function)[0].iterdir()] == ["README.md"]
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_halfway_through_an_upgrade_no_handler_comes_from_the_old_package(release, tmp_path):
+    """CloudFormation has changed the configuration but not yet the package, which is first on Lambda's path."""
+    old = check_out(release, tmp_path, "functions") / "functions"
+    resources = built_resources()
+    for function in FUNCTIONS:
+        code = f"""
+import importlib.util, pkgutil
+assert importlib.util.find_spec("recite_functions").origin.startswith({str(old)!r})
+assert callable(pkgutil.resolve_name({resources[function]["Properties"]["Handler"]!r}))
+assert not [name for name, module in list(sys.modules.items()) if {str(old)!r} in repr(module)]
+"""
+        run_from_build(function, code, tmp_path, package=old)
 
 
 def test_libraries_that_handlers_load_late_survive_pruning(tmp_path):

@@ -21,6 +21,10 @@ def test_a_deployment_hands_over_a_working_key_once(stack):
         assert http.get(f"{WORKSPACE}/queue/status").status_code == 200
 
 
+def test_recite_check_passes(stack):
+    assert stack.check() == 0
+
+
 def test_only_keys_from_the_secret_are_accepted(stack):
     with stack.http("other") as http:
         assert http.get("/mem/core").status_code == 200
