@@ -15,6 +15,8 @@ from tests.simulation.world import ACCOUNTS, AGENTS, PEERS, UNANSWERED, simulate
 
 # Each write without an answer doubles a scope's states, so past this many an audit says which one is true.
 MAX_STATES = 4
+# Each episode scales the chances of all faults by one of these.
+HARSHNESS = (0.25, 0.5, 1.5)
 WEIGHTS = {
     "note": 14,
     "batch": 4,
@@ -76,7 +78,7 @@ class Episode:
         for account in ACCOUNTS:
             world.insist(account, AGENTS[0], "POST", "/mem/pools", {"name": POOL})
         world.administer(ACCOUNTS[0], "PUT", f"/admin/accounts/{ACCOUNTS[0]}", {"retention_days": RETENTION_DAYS})
-        harshness = self.random.choice([0.25, 0.5, 1.5])
+        harshness = self.random.choice(HARSHNESS)
         world.faults.chances = {fault: chance * harshness for fault, chance in CHANCES.items()}
         while self.done < operations:
             self._step()

@@ -3,7 +3,7 @@ import pytest
 from tests.harness import Deployment
 from tests.services.calls import race
 from tests.services.notes.calls import create_pool, listed, ok, write
-from tests.simulation import agents
+from tests.simulation import agents, episode
 from tests.simulation.agents import Shelf
 from tests.simulation.cloud import CHANCES, DynamoClient, Throttle
 from tests.simulation.episode import WEIGHTS, run_episode
@@ -14,9 +14,12 @@ def test_every_promise_holds_under_every_fault(monkeypatch):
     # So short an episode would miss what is rare, and any change to the table's calls deals the seed's faults anew.
     for fault in ("corrupt snapshot", "missing snapshot", "short query page", "queue outage", "blob outage"):
         monkeypatch.setitem(CHANCES, fault, 0.2)
+    for fault in ("outage", "outage after a commit", "crash after a commit"):
+        monkeypatch.setitem(CHANCES, fault, 2.5 * CHANCES[fault])
+    monkeypatch.setattr(episode, "HARSHNESS", [1])
     for kind, weight in WEIGHTS.items():
-        monkeypatch.setitem(WEIGHTS, kind, max(weight, 0.7))
-    counts = run_episode(seed=1, operations=200)
+        monkeypatch.setitem(WEIGHTS, kind, max(weight, 0.5))
+    counts = run_episode(seed=1, operations=150)
     assert [fault for fault in CHANCES if not counts[fault]] == []
     assert counts["requests unanswered"] < counts["requests"] / 4
 
