@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from recite.domain.access import ALL_SCOPES
 from tests.console.browser.chromium import chromium
 from tests.console.browser.tab import Tab
-from tests.e2e.scenario import ANSWER, QUESTION, expect_cited_answer, say, store_and_recall
+from tests.e2e.scenario import ANSWER, QUESTION, WORKSPACE, expect_cited_answer, say, store_and_recall
 from tests.harness import bearer
 
 SHOWN = {
@@ -24,11 +24,12 @@ SHOWN = {
     "Ask": "Question",
     "Recall": "Query",
 }
+OTHER_FUNCTIONS = ["/console", "/v1/access", "/mem/core", "/mem/pools", "/v1/sources", f"{WORKSPACE}/peers/ada"]
 
 
 @pytest.fixture(scope="module")
 def key(stack):
-    """Of a new account with a little memory. Filling it starts the slowest functions, for which no page would wait."""
+    """Of a new account with a little memory. The emulator can take longer to start a function than a page waits."""
     with stack.http(None) as http:
         body = {"account": f"console-{uuid.uuid4().hex[:8]}", "agent": "scout", "scopes": list(ALL_SCOPES)}
         issued = http.post("/admin/keys", json=body, headers=bearer(stack.admin_secret))
@@ -36,6 +37,9 @@ def key(stack):
         http.headers.update(bearer(secret))
         store_and_recall(http)
         expect_cited_answer(http, say(http))
+        for path in OTHER_FUNCTIONS:
+            http.get(path).raise_for_status()
+        http.post(f"{WORKSPACE}/claims/list", json={"peer_id": "ada"}).raise_for_status()
         return secret
 
 

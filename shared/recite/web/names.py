@@ -30,7 +30,7 @@ def _only(request: Request, parameter: str) -> str:
         pairs = parse_qsl(request.scope["query_string"].decode(), keep_blank_values=True, errors="strict")
     except UnicodeDecodeError:
         raise Invalid(f"{parameter} must be percent-encoded UTF-8.") from None
-    values = [value for name, value in pairs if name not in _OPTIONS]
+    values: list[str] = [value for name, value in pairs if name not in _OPTIONS]
     if len(values) > 1:
         raise Invalid(f"Give one {parameter} and no unknown parameter. Write an & in the {parameter} as %26.")
     return values[0]
