@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from recite.domain.access import ALL_SCOPES
 from tests.console.browser.chromium import chromium
 from tests.console.browser.tab import Tab
+from tests.e2e.deployment import SLOW_START_SECONDS
 from tests.e2e.scenario import ANSWER, QUESTION, WORKSPACE, expect_cited_answer, say, store_and_recall
 from tests.harness import bearer
 
@@ -60,6 +61,8 @@ def test_every_view_opens_without_an_error(tab):
     for title, text in SHOWN.items():
         links.filter(has_text=title).click()
         expect(tab.main.get_by_role("heading", level=1)).to_have_text(title)
+        # A view's parallel requests each start another instance.
+        expect(tab.page.locator("[aria-busy]")).to_have_count(0, timeout=SLOW_START_SECONDS * 1000)
         expect(tab.main).to_contain_text(text)
         tab.settle()
         expect(tab.main.get_by_role("alert").filter(visible=True)).to_have_count(0)
