@@ -24,7 +24,7 @@ def test_an_uploaded_pdf_is_read_by_the_worker_then_cited_and_erased(stack, alic
     before = object_keys(stack)
     upload = ok(alice.post("/v1/ingest/uploads", json={"filename": "kiln.pdf"}))
     assert upload["url"].startswith(stack.endpoint)
-    file = {"file": pdf([["The zebrafinch kiln fires at 1260 degrees."]])}
+    file = {"file": pdf([["The pangolin kiln fires at 1260 degrees."]])}
     httpx.post(upload["url"], data=upload["fields"], files=file, trust_env=False).raise_for_status()
     job = finished(alice, send(alice, filename="kiln.pdf", contentBase64=None, uploadId=upload["uploadId"]))
     assert job["status"] == "succeeded", job
@@ -34,7 +34,7 @@ def test_an_uploaded_pdf_is_read_by_the_worker_then_cited_and_erased(stack, alic
     assert finished(alice, alice.delete(f"/v1/sources/{job['sourceId']}"))["status"] == "succeeded"
     assert query(alice, KILN)["evidence"] == []
     assert object_keys(stack) - before == set()
-    assert "zebrafinch" not in table_text(stack)
+    assert "pangolin" not in table_text(stack)
 
 
 def test_an_erased_peer_leaves_no_text_in_the_table(stack, alice):
