@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.memory.loading import everything
-from benchmarks.memory.requests import SETTINGS, requests
+from benchmarks.memory.requests import SETTINGS, new_account, requests, with_key
 from benchmarks.report import print_table, progress
 from benchmarks.speed.calls import Call
 from benchmarks.speed.instance import Instance, function_of, peak_mb, started
-from benchmarks.speed.loading import NAME, SIZES
+from benchmarks.speed.loading import SIZES
 from recite.api.transfer.records import MAX_RECORDS_A_CALL
 from recite_local.delivery import Message, record_of
 from recite_local.payload import Request
@@ -49,6 +49,8 @@ def _peaks(build: Path, folder: Path, megabytes: int) -> Iterator[tuple[str, flo
     asked: dict[str, list[Request]] = defaultdict(list)
     for request in requests():
         asked[function_of(request)].append(request)
+    with started(build, function_of(new_account()), folder, SETTINGS) as admin:
+        importer = json.loads(admin.send(new_account()))["secret"]
     worker, wakeups = load().consumer.function, list[str]()
     # The worker comes last, and does what the others left for it.
     for function in progress(sorted(load().functions, key=worker.__eq__), "functions"):
@@ -59,12 +61,13 @@ def _peaks(build: Path, folder: Path, megabytes: int) -> Iterator[tuple[str, flo
             elif function in load().schedules:
                 instance.invoke(SCHEDULED_EVENT)
             else:
-                _serve(instance, function, asked[function])
+                _serve(instance, function, asked[function], importer)
             wakeups += instance.wakeups
             yield function, peak_mb(instance.pid) + max(children)
 
 
-def _serve(instance: Instance, function: str, asked: list[Request]) -> None:
+def _serve(instance: Instance, function: str, asked: list[Request], importer: str) -> None:
+    """What is exported is imported again with the key `importer`, which is of another account."""
     if not asked:
         raise SystemExit(f"Add a request for {function} to benchmarks/memory/requests.py.")
     for request in asked:
@@ -72,9 +75,9 @@ def _serve(instance: Instance, function: str, asked: list[Request]) -> None:
         if request.path == "/mcp" and json.loads(body)["result"].get("isError"):
             raise SystemExit(f"A tool failed: {body}")
         if request.path == "/v1/export":
-            page = json.loads(body.replace(f'"peer_id":"{NAME}"', '"peer_id":"copy"'))
+            page = json.loads(body)
             batch = {"version": page["header"]["version"], "records": page["records"][:MAX_RECORDS_A_CALL]}
-            instance.send(Call("/v1/import", {}, batch).request())
+            instance.send(with_key(importer, Call("/v1/import", {}, batch)))
 
 
 def _work(instance: Instance, wakeups: list[str]) -> None:

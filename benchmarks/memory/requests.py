@@ -11,6 +11,7 @@ from benchmarks.speed.loading import NAME
 from benchmarks.speed.texts import Texts
 from recite.api.fields import MAX_QUERY_CHARACTERS
 from recite.api.mem.notes import MAX_BATCH
+from recite.domain.access import ALL_SCOPES
 from recite_local.payload import Request
 from tests.documents import pdf
 
@@ -25,15 +26,19 @@ def requests() -> Iterator[Request]:
     questions = [*(texts.question() for _ in range(QUESTIONS)), _long(texts)[:MAX_QUERY_CHARACTERS]]
     for call in (*_writes(texts), *_listings()):
         yield call.request()
-    yield _with_key(_ADMIN_KEY, Call("/admin/keys", {}))
-    yield replace(_with_key(f"{_LEAVER}-key", Call("/mem/agent", {"confirm": _LEAVER})), method="DELETE")
+    yield with_key(_ADMIN_KEY, Call("/admin/keys", {}))
+    yield replace(with_key(f"{_LEAVER}-key", Call("/mem/agent", {"confirm": _LEAVER})), method="DELETE")
     for number, question in enumerate(questions):
         yield from (call.request() for call in _searches(question, number))
         yield _tool("recall", query=question, pools=[POOL], preset="accuracy")
         yield _tool("ask", query=question, peer_id=NAME)
 
 
-def _with_key(key: str, call: Call) -> Request:
+def new_account() -> Request:
+    return with_key(_ADMIN_KEY, Call("/admin/keys", {}, {"account": "copy", "agent": NAME, "scopes": list(ALL_SCOPES)}))
+
+
+def with_key(key: str, call: Call) -> Request:
     return replace(call.request(), headers=[(b"authorization", f"Bearer {key}".encode())])
 
 
