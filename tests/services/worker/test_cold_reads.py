@@ -15,7 +15,7 @@ from tests.harness import Instance
 from tests.services.notes.calls import ok
 
 KEYWORDS = {"RECITE_EMBEDDER": "none"}
-pytestmark = pytest.mark.parametrize("table", ["sqlite"], indirect=True)
+on_sqlite = pytest.mark.parametrize("table", ["sqlite"], indirect=True)
 
 
 class Counted:
@@ -84,6 +84,7 @@ def test_the_tail_is_read_by_query_and_no_older_note_with_it(deployment, writer,
     assert ok(recall(cold)) == ok(recall(writer))
 
 
+@on_sqlite
 def test_notes_are_saved_often_but_never_before_erasure_would_look_for_a_snapshot(deployment, writer):
     for count in (100, 100, snapshots.MIN_ROWS - 201):
         add(writer, count)
@@ -104,6 +105,7 @@ def test_notes_are_saved_often_but_never_before_erasure_would_look_for_a_snapsho
 
 
 @pytest.mark.parametrize("has_snapshot", [True, False])
+@on_sqlite
 def test_a_view_that_cannot_fit_is_refused_before_it_is_loaded(deployment, writer, monkeypatch, has_snapshot):
     monkeypatch.setattr(snapshots, "MIN_ROWS", 10 if has_snapshot else 100)
     monkeypatch.setattr(replica, "ROWS_A_WEIGHING", 5)
@@ -115,6 +117,7 @@ def test_a_view_that_cannot_fit_is_refused_before_it_is_loaded(deployment, write
     assert "larger MemorySize" in ok(recall(client_of(within(deployment, 10_000))), 500)["error"]
 
 
+@on_sqlite
 def test_a_view_stops_growing_while_it_can_still_be_loaded(deployment, monkeypatch):
     monkeypatch.setattr(replica, "ROWS_A_WEIGHING", 1)
     small = client_of(within(deployment, 23_000))
@@ -124,6 +127,7 @@ def test_a_view_stops_growing_while_it_can_still_be_loaded(deployment, monkeypat
     ok(cold.delete(f"/mem/notes/{ok(replies[0], 201)['id']}"))
 
 
+@on_sqlite
 def test_cached_views_make_way_for_a_load_but_those_of_the_same_request_do_not(deployment, writer, monkeypatch):
     monkeypatch.setattr(snapshots, "MIN_ROWS", 1)
     for pool in ("one", "two"):
