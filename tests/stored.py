@@ -2,6 +2,8 @@
 
 import sqlite3
 from contextlib import closing
+from io import BytesIO
+from zipfile import ZipFile, is_zipfile
 
 import boto3
 import msgpack
@@ -29,9 +31,17 @@ def stored_bytes(deployment):
         return folder_bytes(deployment.table.path.parent)
     s3, bucket = deployment.blobs._client, deployment.blobs._bucket
     keys = [each["Key"] for each in s3.list_objects_v2(Bucket=bucket).get("Contents", ())]
-    blobs = [key.encode() + s3.get_object(Bucket=bucket, Key=key)["Body"].read() for key in keys]
+    blobs = [key.encode() + _opened(s3.get_object(Bucket=bucket, Key=key)["Body"].read()) for key in keys]
     return b"".join([msgpack.packb(stored_rows(deployment)), *blobs]).lower()
 
 
 def folder_bytes(folder):
-    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).lower()
+    return b"".join(_opened(path.read_bytes()) for path in folder.rglob("*") if path.is_file()).lower()
+
+
+def _opened(data):
+    """A snapshot is a zip file, whose compression would hide a word from the search."""
+    if not (data.startswith(b"PK") and is_zipfile(BytesIO(data))):
+        return data
+    with ZipFile(BytesIO(data)) as file:
+        return b"".join([data, *map(file.read, file.namelist())])
