@@ -25,7 +25,8 @@ export class ApiError extends Error {
 /** Core keys and members can hold what is refused here, and so go in the query. */
 function segment(value) {
   // Each of these would name another route: a browser resolves dots even when escaped, and the gateway decodes the rest.
-  if (/^\s*$|^\.\.?$|[/?#%]/.test(value)) throw new ApiError(400, `“${value}” cannot be a name or an id.`);
+  if (/^\s*$|^\.\.?$/.test(value)) throw new ApiError(400, "A name or an id cannot be blank, “.” or “..”.");
+  if (/[/?#%]/.test(value)) throw new ApiError(400, "A name or an id cannot hold /, ?, # or %.");
   return encodeURIComponent(String(value).toWellFormed());
 }
 
