@@ -12,7 +12,7 @@ from recite.services.jobs.states import MAX_ATTEMPTS
 from recite.services.telemetry import logger
 from recite.services.worker import runner, wakeups
 from recite_local.delivery import Message, deliver
-from tests.services.calls import Peer, queue
+from tests.services.calls import Peer, W, ok, queue
 
 SAID = "I live in Quokkaville."
 on_sqlite = pytest.mark.parametrize("table", ["sqlite"], indirect=True)
@@ -47,6 +47,19 @@ def test_a_failed_job_is_counted_and_logged_once_without_its_text(deployment, sa
     (line,) = (each for each in map(json.loads, lines) if each["message"] == "job_failed")
     assert line.items() >= {"level": "ERROR", "job_id": receipt["event_id"], "kind": "messages", "code": code}.items()
     assert "Quokkaville" not in printed + "".join(lines)
+
+
+@on_sqlite
+def test_a_write_that_an_erasure_overtakes_raises_no_alarm(deployment, alice, sam, monkeypatch, capsys):
+    monkeypatch.delenv("POWERTOOLS_METRICS_DISABLED", raising=False)
+    with deployment.held():
+        receipt = sam.send(SAID)
+        ok(alice.delete(f"{W}/peers/{sam.id}"), 202)
+        deployment.wakeups.reverse()
+    assert sam.wait(receipt, "failed")["error"]["code"] == "erased"
+    printed = capsys.readouterr().out
+    assert "Wakeups" in printed
+    assert "FailedJobs" not in printed
 
 
 @on_sqlite

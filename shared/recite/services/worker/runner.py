@@ -91,4 +91,6 @@ def _fail(runtime: Runtime, started: JobItem, failure: Failure) -> None:
     if job := unfinished_job(runtime, started):
         hide = show_in_transcript(runtime, job, shown=False)
         runtime.table.transact([*finish(runtime, job, "failed", failure), *hide])
-        log_failed_job(job.id, job.kind, failure.code)
+        # An erasure overtook it, as someone asked, so there is nothing for an operator to mend.
+        if failure.code != "erased":
+            log_failed_job(job.id, job.kind, failure.code)
