@@ -1,4 +1,4 @@
-from tests.services.calls import JAN, MAR, Peer, W, assert_empty, assert_exact, invalid, ok, served
+from tests.services.calls import APR, JAN, MAR, Peer, W, assert_empty, assert_exact, invalid, ok, served
 
 ALLERGY = "I'm allergic to peanuts."
 
@@ -47,3 +47,18 @@ def test_a_small_budget_drops_dates_first_and_warns_when_a_constraint_goes(sam):
     assert len(bare["context"]) <= 30 * 4
     cut = profile(sam, max_tokens=20)
     assert (cut["status"], "constraint" in cut["warnings"][0]) == ("partial", True)
+
+
+def test_a_change_told_as_an_event_keeps_the_place_of_what_it_replaced(sam):
+    def state(text, at, *replaces):
+        receipt = sam.send(text, at=at, infer=False, **({"replaces": list(replaces)} if replaces else {}))
+        sam.wait(receipt)
+        return receipt["results"][0]["id"]
+
+    news = ["We unpacked the last box in Lima yesterday.", "Drove the van to Quito last weekend."]
+    home = state("I live in Oslo.", JAN)
+    state("I bought a kettle yesterday.", JAN)
+    for text, at in zip(news, (MAR, APR), strict=True):
+        home = state(text, at, home)
+        assert sam.claim(home)["categories"][0] == "event"
+        assert [block["text"] for block in profile(sam)["blocks"]] == [text]
