@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from recite_tooling.offline import offline_environment
 from recite_tooling.paths import ROOT, SAM, TOOLS
 
@@ -14,7 +16,9 @@ RELEASES = ("df9c693", "c27c155")
 
 def check_out(release: str, folder: Path, *paths: str) -> Path:
     archive = subprocess.run(["git", "archive", release, *paths], cwd=ROOT, capture_output=True)
-    assert archive.returncode == 0, f"This test needs a full clone. {archive.stderr.decode()}"
+    if archive.returncode and (ROOT / ".git" / "shallow").exists():
+        pytest.skip(f"A shallow clone lacks {release}. Run `git fetch --unshallow`.")
+    assert archive.returncode == 0, archive.stderr.decode()
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
     return folder
 
