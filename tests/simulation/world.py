@@ -74,6 +74,9 @@ class World:
         self._thread, self._rivals = thread, []
         self._idle, self._keys = [], {}
 
+    def log(self, event, stack=(), **line):
+        self.trace.append((event, line, stack[-3:]))
+
     def open_accounts(self):
         for account in ACCOUNTS:
             for agent in AGENTS:
@@ -249,7 +252,7 @@ def simulated(seed):
             "recite.services.jobs.steps.SLICE_MS": slice_ms,
             "recite.services.erasure.retention.SLICE_MS": slice_ms,
             "recite.services.telemetry._emit": lambda *measures: None,
-            "recite.services.telemetry.logger.error": lambda _, stack, **line: world.trace.append((line, stack[-3:])),
+            "recite.services.telemetry.logger.error": world.log,
         }
         for name, value in replacements.items():
             stack.enter_context(patch(name, value))
