@@ -8,7 +8,8 @@ import httpx
 import pytest
 
 from recite.services.jobs import steps
-from recite.services.sources import reading
+from recite.services.sources import ingest, reading
+from recite.services.worker.wakeups import handle
 from tests.pages import PAGE, served_page
 from tests.server import serve
 from tests.services.calls import Peer, W, invalid, refused
@@ -86,6 +87,22 @@ def test_a_long_document_is_served_only_once_its_last_delivery_has_run(deploymen
     cited = ok(alice.post(f"{W}/peers/{sam.id}/ask", json={"query": "Where are the glazes kept?"}))["citations"][0]
     assert cited["char_offset_start"] > 0
     assert text[cited["char_offset_start"] : cited["char_offset_end"]] == cited["excerpt"]
+
+
+def test_a_delivery_that_another_overtakes_does_not_miss_the_upload(deployment, alice, monkeypatch):
+    monkeypatch.setattr(steps, "SLICE_MS", -1)
+
+    def overtaken(runtime, *source):
+        monkeypatch.setattr(ingest, "read_source", reading.read_source)
+        handle(runtime, deployment.wakeups[0].to_json())
+        return reading.read_source(runtime, *source)
+
+    monkeypatch.setattr(ingest, "read_source", overtaken)
+    with deployment.held():
+        response = send(alice)
+        deployment.drain()
+    assert finished(alice, response)["status"] == "succeeded"
+    assert query(alice)["coverage"] == "ready"
 
 
 def test_a_key_stands_for_one_request_and_jobs_are_listed_by_page(alice):

@@ -45,6 +45,9 @@ def _read(runtime: Runtime, job: JobItem) -> bool:
         try:
             document = read_source(runtime, account, source)
         except Unreadable as error:
+            # Another delivery may have read the upload and removed it since this one found the source unread.
+            if source_of(runtime, job).characters is not None:
+                return True
             _keep_hash(runtime, job, source.content_hash)
             _drop_upload(runtime, account, source)
             raise JobFailed(error.code, error.message, retryable=error.retryable) from None
