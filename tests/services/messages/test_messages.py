@@ -60,12 +60,13 @@ def test_an_idempotency_key_gives_the_first_receipt_or_a_conflict(sam):
     assert [len(claim["citations"]) for claim in sam.claims()] == [1]
 
 
-def test_a_used_key_is_answered_without_masking_the_text(lite, monkeypatch):
+def test_a_used_key_or_an_unknown_claim_is_answered_without_masking_the_text(lite, monkeypatch):
     sam = Peer(lite.client("alice-key"))
     first = sam.send("My password is heron482x", idempotency_key="same-key")
     monkeypatch.delattr("recite.services.messages.screening.mask_credentials")
     assert sam.send("My password is heron482x", idempotency_key="same-key") == first
     refused(sam.post("My password is otter5521", idempotency_key="same-key"), 409, "idempotency_conflict")
+    refused(sam.post("My password is otter5521", infer=False, replaces=[f"mem_{'0' * 24}"]), 404, "not_found")
 
 
 def test_racing_writes_with_one_key_make_one_event(deployment):

@@ -92,12 +92,12 @@ def _commit(
         # The first attempt may have died between its commit and its wakeup, so the job is woken again.
         return earlier, find_job(runtime, account, earlier.event_id)
 
-    # Screening a large write takes seconds, so a replay or a reused key is answered without it.
+    namespace = inbox(account, digest(new.peer_id))
+    require_claims(runtime, namespace, new.replaces)
+    # Screening a large write takes seconds, so a replay, a reused key or an unknown claim is answered without it.
     messages, metadata = screened()
 
-    namespace = inbox(account, digest(new.peer_id))
     head, now = settled_head(runtime.table, namespace), runtime.clock()
-    require_claims(runtime, namespace, new.replaces)
     # The head keeps the last position, so a peer's writes get rising positions and, if undated, rising dates.
     last = head.counts.get("written", 0)
     written = next_written(now, last + 999)
