@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
-from recite.providers.embedder import load_embedder
+from recite.providers.embedder import Embedder, load_embedder
 from recite.providers.model_files import MODEL_FILE, TOKENIZER_FILE
 from recite.providers.reader.deberta import Deberta
 from recite.providers.reader.port import CALIBRATION_FILE, NEIGHBOURS_FILE
@@ -30,6 +30,7 @@ from training.lines import texts_in
 from training.neighbours import fit_neighbours
 from training.network import Network
 from training.targets import encoded
+from training.weighing import fit_weighing
 
 FOCUS_REPEATS = 3
 
@@ -55,7 +56,9 @@ def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[
         Path(hf_hub_download(repository, name, revision=revision)) for name in ("model.safetensors", TOKENIZER_FILE)
     )
     prune_tokenizer(published, work / TOKENIZER_FILE)
-    tokenizer, embed = Tokenizer.from_file(str(work / TOKENIZER_FILE)), _embedding()
+    embedder = load_embedder("minilm", ensure_models(None))
+    assert embedder is not None
+    tokenizer, embed = Tokenizer.from_file(str(work / TOKENIZER_FILE)), _embedding(embedder)
     data = examples(embed)
     print("examples:", dict(sorted(Counter(f"{each.task} {each.source}" for each in data).items())), flush=True)
 
@@ -70,7 +73,8 @@ def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[
     save_file({name: values.detach().half().numpy() for name, values in network.adapter.items()}, adapter)
 
     convert(weights, work / MODEL_FILE, adapter)
-    calibrator = Calibrator(Deberta(work / MODEL_FILE, work / TOKENIZER_FILE), [each for each in data if each.held_out])
+    reader = Deberta(work / MODEL_FILE, work / TOKENIZER_FILE)
+    calibrator = Calibrator(reader, [each for each in data if each.held_out])
     matrix, likeness = fit_neighbours(data, embed)
     bars = {name: round(bar, 4) for name, bar in (calibrator.bars() | likeness).items()}
     (work / "errors.txt").write_text("".join(f"{line!r}\n" for line in calibrator.errors), encoding="utf-8")
@@ -78,6 +82,8 @@ def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[
     name = f"reader-{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}"
     ADAPTER_FILE.write_bytes(adapter.read_bytes())
     np.save(NEIGHBOURS_FILE, matrix)
+    # The reader turns a question by the matrix that was just saved.
+    bars |= fit_weighing(reader, embedder.embed_query)
     CALIBRATION_FILE.write_text(json.dumps({"model": name, **bars}, indent=1) + "\n")
     print(CALIBRATION_FILE.read_text())
 
@@ -90,10 +96,7 @@ def _focused(data: list[Example], prefixes: tuple[str, ...]) -> list[Example]:
     return data + new * (FOCUS_REPEATS - 1)
 
 
-def _embedding() -> Embed:
-    embedder = load_embedder("minilm", ensure_models(None))
-    assert embedder is not None
-
+def _embedding(embedder: Embedder) -> Embed:
     @cache
     def embed(text: str) -> NDArray[Any]:
         return np.frombuffer(embedder.embed_query(text), np.int8) / np.float32(127)

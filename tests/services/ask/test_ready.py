@@ -2,7 +2,7 @@
 
 import pytest
 
-from recite.providers.reader.port import Change, calibration
+from recite.providers.reader.port import Answer, Change, calibration
 from tests.services.calls import APR, FEB, JAN, MAR, Peer, W, accepted, assistant, ok, served, user
 
 presets = pytest.mark.parametrize("preset", ["accuracy", "efficient"])
@@ -32,6 +32,20 @@ def test_a_question_about_one_speaker_is_not_answered_by_another(kim, preset):
     kim.say(user("I adopted a greyhound.", name="Ann"), user("I ran a marathon in May.", name="Ben"))
     assert kim.ask("What did Ann adopt?", preset=preset)["status"] == "ready"
     assert kim.ask("What did Ben adopt?", preset=preset)["status"] != "ready"
+
+
+def test_evidence_that_is_far_from_the_question_needs_more_than_the_readers_word(lite, kim, monkeypatch):
+    monkeypatch.setattr(lite.default.runtime.reader, "answer", lambda *_: Answer(answers=0.7, related=0.9))
+    kim.say("We swapped Redis for Valkey.")
+    assert kim.ask("What is my nationality?")["status"] == "partial"
+    assert kim.ask("What did we swap Redis for?")["status"] == "ready"
+
+
+def test_a_short_reply_goes_before_the_question_that_it_answers(lite, kim, monkeypatch):
+    monkeypatch.setattr(lite.default.runtime.reader, "answer", lambda *_: Answer(answers=0, related=0.9))
+    kim.say(assistant("Any bonus this year?"), "800, bit stingy")
+    status, text = first(kim.ask("How big was my bonus?"))
+    assert (status, "800" in text) == ("partial", True)
 
 
 def test_the_assistants_words_answer_only_what_it_said(kim):

@@ -29,6 +29,10 @@ class Calibration(BaseModel):
     """A reply that has some of a claim's words is far likelier to repeat it than any other sentence."""
     answers: float
     related: float
+    weighed_answers: float
+    """Takes the place of `answers` once the odds are weighed by the next two, which needs MiniLM."""
+    answer_likeness: float
+    unlikeness_weight: float
     word_weight: float
     """What a claim that holds all of a statement's words gains on its cosine."""
     change_likeness: float

@@ -32,7 +32,7 @@ def find_notes(runtime: Runtime, caller: Caller, query: str, question: Question)
     answers, related = [], []
     for note, hit in zip(notes, hits, strict=True):
         # A judge knows a pick by its claim or passage. A note has neither, so each has a judge of its own.
-        verdict = Judge(runtime.reader, [], question, hits).verdict(Pick(0, hit.score), hit)
+        verdict = Judge(runtime, [], question, hits).verdict(Pick(0, hit.score), hit)
         is_near = hit.coverage >= SURE_COVERAGE or hit.meaning >= SURE_COSINE
         if verdict == "answers" and question.intent != "advice":
             answers.append(of_note(note, hit.score))

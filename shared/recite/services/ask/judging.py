@@ -6,13 +6,15 @@ from typing import Literal
 from recite.domain.carrying import carrying
 from recite.domain.wording import numbers_in
 from recite.extraction.own_words import untagged
-from recite.providers.reader.port import Reader, calibration
+from recite.providers.reader.port import calibration
 from recite.search.relevance import SURE_COVERAGE
 from recite.services.ask.evidence import Pick
 from recite.services.ask.question import Question
 from recite.services.ask.shortlist import Corpus, Hit
+from recite.services.ask.weighing import Scales
 from recite.services.memory.cues import speaker_code
 from recite.services.memory.excerpts import Censor
+from recite.services.runtime import Runtime
 from recite.store.memory_items import CLAIM, ClaimItem
 from recite.text.passages import excerpt
 from recite.text.periods import without_written_periods
@@ -31,10 +33,9 @@ OTHER_SPEAKER_SHARE = 0.75
 
 
 class Judge:
-    def __init__(
-        self, reader: Reader | None, corpora: Sequence[Corpus], question: Question, hits: Sequence[Hit]
-    ) -> None:
-        self._reader, self._corpora, self._question = reader, corpora, question
+    def __init__(self, runtime: Runtime, corpora: Sequence[Corpus], question: Question, hits: Sequence[Hit]) -> None:
+        self._reader, self._corpora, self._question = runtime.reader, corpora, question
+        self._scales = Scales(runtime)
         self._claims: dict[str, str] = {}
         self._spent = 0
         self.verdicts: dict[object, Verdict] = {}
@@ -88,7 +89,7 @@ class Judge:
         asked = without_written_periods(question.text) if hit and hit.in_period else question.text
         self._spent += len(asked) + len(text)
         found = reader.answer(asked, text)
-        if found.answers >= bars.answers:
+        if self._scales.passes(reader, asked, text, found.answers):
             return "answers"
         return "related" if found.related >= LIKELY else "unsure" if found.related >= bars.related else "neither"
 

@@ -58,6 +58,15 @@ def rerank(reranker: Reranker, question: str, hits: list[Hit]) -> list[Hit]:
     scores = reranked(reranker, question, np.array([hit.score for hit in hits]), within, RERANKED_LENGTH)
     for hit, score in zip(hits, scores.tolist(), strict=True):
         hit.score = score
+    return replies_first(hits)
+
+
+def replies_first(hits: list[Hit]) -> list[Hit]:
+    """Best first. The assistant's question has the words that match, but the user's short reply has the fact."""
+    replies = {hit.row - 1: hit for hit in hits if hit.prompt and hit.from_user}
+    for hit in hits:
+        if (reply := replies.get(hit.row)) and not hit.from_user and reply.score < hit.score:
+            hit.score, reply.score = reply.score, hit.score
     return sorted(hits, key=lambda hit: -hit.score)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from recite.api.fields import Preset
 from recite.services.ask.evidence import Evidence, Pick, assemble
 from recite.services.ask.judging import Judge
-from recite.services.ask.picks import SECOND_BLOCK_SHARE, is_worth_showing, picks_of, rerank, varied
+from recite.services.ask.picks import SECOND_BLOCK_SHARE, is_worth_showing, picks_of, replies_first, rerank, varied
 from recite.services.ask.profile import everything_known
 from recite.services.ask.shortlist import LONG_HISTORY, Corpus, Hit, Shortlist
 from recite.services.runtime import Runtime
@@ -27,9 +27,9 @@ def search(
     if is_about_all and (known := everything_known(*corpora[0], top_k)).blocks:
         return known
     # 2. Find the turns that match it best.
-    hits = shortlist.hits(max(top_k + SPARE_HITS, MIN_HITS))
+    hits = replies_first(shortlist.hits(max(top_k + SPARE_HITS, MIN_HITS)))
     # 3. Have the reader look for an answer among the first. The reranker is spent only if there is none.
-    judge, picks, answer = Judge(runtime.reader, corpora, question, hits), picks_of(hits), None
+    judge, picks, answer = Judge(runtime, corpora, question, hits), picks_of(hits), None
     if question.intent != "advice":
         answer = judge.first_answer(picks, READ_BEFORE_RERANKING)
         if answer is None and hits and preset == "accuracy" and runtime.reranker:
