@@ -89,7 +89,8 @@ class Judge:
         asked = without_written_periods(question.text) if hit and hit.in_period else question.text
         self._spent += len(asked) + len(text)
         found = reader.answer(asked, text)
-        if self._scales.passes(reader, asked, text, found.answers):
+        # A speaker's name on both sides would make any two texts alike.
+        if self._scales.passes(reader, question.subject, text.removeprefix(self._label(hit)), found.answers):
             return "answers"
         return "related" if found.related >= LIKELY else "unsure" if found.related >= bars.related else "neither"
 
@@ -102,9 +103,13 @@ class Judge:
         text = excerpt(whole, self._question.subject, EVIDENCE_CHARACTERS) or whole[:EVIDENCE_CHARACTERS]
         if hit is None:
             return text
-        text = carrying([hit.prompt], text) if pick.quote and hit.prompt else text
-        name = hit.speaker.split()[0] if hit.speaker and self._question.names_speakers else None
-        return f"assistant: {text}" if not hit.from_user else f"{name}: {text}" if name else text
+        return self._label(hit) + (carrying([hit.prompt], text) if pick.quote and hit.prompt else text)
+
+    def _label(self, hit: Hit | None) -> str:
+        """Who speaks, where the reader needs to know."""
+        if hit and not hit.from_user:
+            return "assistant: "
+        return f"{hit.speaker.split()[0]}: " if hit and hit.speaker and self._question.names_speakers else ""
 
     def _fetch(self, picks: Sequence[Pick]) -> None:
         for corpus, (memory, scope) in enumerate(self._corpora):
