@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +35,12 @@ def texts_in(prefix: str) -> set[str]:
     """Every field of the files whose names start so."""
     lines = (line for file in DATA.glob(f"*/{prefix}*.txt") for line in file.read_text(encoding="utf-8").splitlines())
     return {unbraced(field.strip())[0] for line in lines for field in line.split(" | ")}
+
+
+def unseen_lines(folder: str, prefixes: Sequence[str]) -> Iterator[list[str]]:
+    """The labelled pairs that are held out, or are in the files whose names start with one of the prefixes."""
+    texts = {""}.union(*map(texts_in, prefixes))
+    return (fields for fields, held_out in read_lines(folder, 3) if held_out or texts.issuperset(fields[1:]))
 
 
 def unbraced(marked: str) -> tuple[str, list[Span]]:

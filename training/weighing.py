@@ -1,9 +1,8 @@
-"""Fit how much an answer loses for being unlike its question, and the bar that it must then reach.
+"""Fits how much an answer loses for being unlike its question, and the bar that it must then reach.
 
-Each labelled pair is set among other people's statements, as it would be in a memory. This needs no torch.
+Each labelled pair is set among other people's statements, as it would be in a memory.
 """
 
-import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,15 +11,11 @@ from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
-import click
 import numpy as np
 
-from recite.providers.embedder import load_embedder
-from recite.providers.reader.loading import load_reader
-from recite.providers.reader.port import CALIBRATION_FILE, Reader
+from recite.providers.reader.port import Reader
 from recite.services.ask.weighing import Discount, Embed, answer_likeness
-from recite_local.models import ensure_models, ensure_reader
-from training.lines import read_lines, texts_in
+from training.lines import unseen_lines
 
 NEAR_MISSES_READY = 0.10
 STRANGERS, STRANGERS_READ = 12, 5
@@ -39,8 +34,7 @@ class Case(NamedTuple):
 
 
 def fit_weighing(reader: Reader, embed: Embed, unseen: Sequence[str] = ()) -> dict[str, float]:
-    """On the held-out lines, and those in the files whose names start with one of `unseen`."""
-    cases = list(_cases(reader, cache(embed), {""}.union(*map(texts_in, unseen))))
+    cases = list(_cases(reader, cache(embed), unseen))
     results = {each: _result(cases, each) for each in map(Discount._make, product(LIKENESSES, WEIGHTS))}
     best = max(results, key=lambda each: results[each][0])
     (ready, bar), (plain, _) = results[best], results[Discount(LIKENESSES[0], 0)]
@@ -48,11 +42,10 @@ def fit_weighing(reader: Reader, embed: Embed, unseen: Sequence[str] = ()) -> di
     return {"answer_likeness": best.likeness, "unlikeness_weight": best.weight, "weighed_answers": round(bar, 4)}
 
 
-def _cases(reader: Reader, embed: Embed, unseen: set[str]) -> Iterator[Case]:
+def _cases(reader: Reader, embed: Embed, unseen: Sequence[str]) -> Iterator[Case]:
     labelled: dict[str, dict[str, str]] = defaultdict(dict)
-    for (label, question, evidence), held_out in read_lines("answers", 3):
-        if held_out or {question, evidence} <= unseen:
-            labelled[question][evidence] = label
+    for label, question, evidence in unseen_lines("answers", unseen):
+        labelled[question][evidence] = label
     rng, statements = random.Random(0), sorted({text for texts in labelled.values() for text in texts})
     for question, labels in labelled.items():
         others = [text for text in rng.sample(statements, STRANGERS) if text not in labels]
@@ -71,17 +64,3 @@ def _result(cases: Sequence[Case], discount: Discount) -> tuple[float, float]:
     ]
     bar = float(np.quantile([max(scores) for answers, *scores in weighed if not answers], 1 - NEAR_MISSES_READY))
     return fmean(own >= max(bar, stranger) for answers, own, stranger in weighed if answers), bar
-
-
-@click.command(help=__doc__)
-@click.option("--unseen", metavar="PREFIX", multiple=True, help="Also use these files, which the adapter has not seen.")
-def main(unseen: tuple[str, ...]) -> None:
-    reader, embedder = load_reader(ensure_reader(None)), load_embedder("minilm", ensure_models(None))
-    assert embedder is not None
-    bars = json.loads(CALIBRATION_FILE.read_bytes()) | fit_weighing(reader, embedder.embed_query, unseen)
-    CALIBRATION_FILE.write_text(json.dumps(bars, indent=1) + "\n")
-    print(CALIBRATION_FILE.read_text())
-
-
-if __name__ == "__main__":
-    main()

@@ -16,6 +16,7 @@ from recite.services.ask.judging import EVIDENCE_CHARACTERS
 from recite.services.ask.question import Question, read_question
 from recite.services.ask.selection import Sources, select
 from recite.services.ask.writes import MissingWrites, missing_writes
+from recite.services.memory.likeness import replacing_bar
 from recite.services.memory.scope import Scope
 from recite.services.notes.collection import Collection
 from recite.services.notes.usage import record_recall
@@ -90,7 +91,7 @@ def _latest_word(reader: Reader | None, question: Question, answers: Sequence[It
     later = sorted((each for each in answers if each.at > best.at), key=lambda each: -each.at)
     changes = {each: reader.change(gist(best), gist(each)).replaces for each in later}
     rivals = [each for each in later if changes[each] >= bars.unsure]
-    return [*rivals, best], not rivals or changes[rivals[0]] >= bars.replaces
+    return [*rivals, best], not rivals or changes[rivals[0]] >= replacing_bar(gist(best), gist(rivals[0]))
 
 
 def _count_as_used(runtime: Runtime, caller: Caller, shown: Sequence[Item]) -> None:
