@@ -196,7 +196,7 @@ def retired(lines):
 
 
 def test_a_change_retires_what_was_said_before():
-    assert retired(CHANGES) >= 0.8
+    assert retired(CHANGES) >= 0.85
 
 
 def test_facts_that_add_up_retire_nothing():
