@@ -90,7 +90,7 @@ def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[
 
 
 def _focused(data: list[Example], prefixes: tuple[str, ...]) -> list[Example]:
-    texts = {""}.union(*map(texts_in, prefixes))
+    texts = texts_in(prefixes)
     new = [each for each in data if each.source == "line" and {each.first, each.second} <= texts]
     turns = {turn.text for prefix in prefixes for chat in read_chats(prefix) for turn in chat.turns}
     new += (each for each in data if each.task == "worth" and each.source == "chat" and each.second in turns)
