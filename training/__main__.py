@@ -23,17 +23,13 @@ from recite_local.models import READER_BASE, ensure_models
 from recite_local.reader.base import load_base, prune_tokenizer
 from recite_local.reader.graph import ADAPTER_FILE, convert
 from training.calibrate import Calibrator
-from training.chats import read_chats
-from training.examples import Embed, Example, examples
-from training.fit import LEARNING_RATE, fit
-from training.lines import texts_in
+from training.examples import Embed, examples
+from training.fit import LEARNING_RATE, REVIEW_SHARE, Lesson, fit
 from training.neighbours import fit_neighbours
 from training.network import Network
 from training.plain_changes import fit_plain_changes
 from training.targets import encoded
 from training.weighing import fit_weighing
-
-FOCUS_REPEATS = 3
 
 
 @click.command(help=__doc__)
@@ -48,9 +44,10 @@ FOCUS_REPEATS = 3
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Go on from this adapter.")
 @click.option("--rate", default=LEARNING_RATE, show_default=True, help="The highest learning rate.")
 @click.option(
-    "--focus", metavar="PREFIX", multiple=True, help="Repeat the examples in these files, which are new to --start."
+    "--focus", metavar="PREFIX", multiple=True, help="These files are new to --start. The rest count as learnt."
 )
-def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[str, ...]) -> None:
+@click.option("--review", default=REVIEW_SHARE, show_default=True, help="The share of what is learnt in each epoch.")
+def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[str, ...], review: float) -> None:
     work.mkdir(parents=True, exist_ok=True)
     repository, revision = READER_BASE
     weights, published = (
@@ -67,9 +64,13 @@ def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[
     network = Network(load_base(weights))
     if start:
         network.load(load_file(start))
-    chosen = [each for each in data if not each.held_out]
-    training = [(each.task, encoded(tokenizer, each)) for each in _focused(chosen, focus)]
-    fit(network, training, epochs, work / "checkpoint.pt", rate)
+    new = {(each.first, each.second) for prefix in focus or ("",) for each in examples(embed, prefix)}
+    lessons = [
+        Lesson(each.task, encoded(tokenizer, each), learnt=(each.first, each.second) not in new)
+        for each in data
+        if not each.held_out
+    ]
+    fit(network, lessons, epochs, work / "checkpoint.pt", rate, review)
     adapter = work / ADAPTER_FILE.name
     save_file({name: values.detach().half().numpy() for name, values in network.adapter.items()}, adapter)
 
@@ -87,14 +88,6 @@ def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[
     bars |= fit_weighing(reader, embedder.embed_query) | fit_plain_changes(reader, bars["replaces"])
     CALIBRATION_FILE.write_text(json.dumps({"model": name, **bars}, indent=1) + "\n")
     print(CALIBRATION_FILE.read_text())
-
-
-def _focused(data: list[Example], prefixes: tuple[str, ...]) -> list[Example]:
-    texts = texts_in(prefixes)
-    new = [each for each in data if each.source == "line" and {each.first, each.second} <= texts]
-    turns = {turn.text for prefix in prefixes for chat in read_chats(prefix) for turn in chat.turns}
-    new += (each for each in data if each.task == "worth" and each.source == "chat" and each.second in turns)
-    return data + new * (FOCUS_REPEATS - 1)
 
 
 def _embedding(embedder: Embedder) -> Embed:

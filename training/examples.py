@@ -43,17 +43,18 @@ class Example:
     claims: list[Claim] | None = None
 
 
-def examples(embed: Embed) -> list[Example]:
-    rng = random.Random(0)
-    found = [*_changes(embed, rng), *_echoes(), *_answers(embed, rng)]
-    found += (Example("intent", query, "", out, "line", label) for (label, query), out in read_lines("intents", 2))
-    for chat in read_chats():
+def examples(embed: Embed, prefix: str = "") -> list[Example]:
+    """From the files whose names start with `prefix`."""
+    rng, intents = random.Random(0), read_lines("intents", 2, prefix)
+    found = [*_changes(prefix, embed, rng), *_echoes(prefix), *_answers(prefix, embed, rng)]
+    found += (Example("intent", query, "", out, "line", label) for (label, query), out in intents)
+    for chat in read_chats(prefix):
         found += [*_worth_in(chat), *_changes_in(chat, embed, rng), *_echoes_in(chat, embed, rng)]
     return found
 
 
-def _changes(embed: Embed, rng: random.Random) -> Iterator[Example]:
-    lines = list(read_lines("changes", 3))
+def _changes(prefix: str, embed: Embed, rng: random.Random) -> Iterator[Example]:
+    lines = list(read_lines("changes", 3, prefix))
     for (labels, earlier, later), out in lines:
         label, _, scope = labels.partition(" ")
         flags = {"shared": scope == "w"} if scope else {}
@@ -70,14 +71,14 @@ def _changes(embed: Embed, rng: random.Random) -> Iterator[Example]:
             yield Example("change", earlier, other.fields[2], out, "made", "holds")
 
 
-def _echoes() -> Iterator[Example]:
-    for (claim, marked), out in read_lines("echoes", 2):
+def _echoes(prefix: str) -> Iterator[Example]:
+    for (claim, marked), out in read_lines("echoes", 2, prefix):
         sentence, spans = unbraced(marked)
         yield Example("echo", claim, sentence, out, "line", flags={"repeats": bool(spans)}, spans=spans)
 
 
-def _answers(embed: Embed, rng: random.Random) -> Iterator[Example]:
-    lines = list(read_lines("answers", 3))
+def _answers(prefix: str, embed: Embed, rng: random.Random) -> Iterator[Example]:
+    lines = list(read_lines("answers", 3, prefix))
     for (label, question, evidence), out in lines:
         yield Example("answer", question, evidence, out, "line", _ANSWERS[label])
         if label == "Y" and _THE_USER.search(question) and not evidence.startswith("assistant:"):

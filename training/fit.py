@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -23,11 +24,20 @@ WARM_UP = 0.04
 TOKENS_A_GROUP, GROUPS_A_BATCH = 240, 4
 PAIRS_A_BATCH = 32
 # Most random negatives are learnt at first sight. Seeing them less often leaves the time to the hard pairs.
-EASY_LOSS, EASY_SHARE = 0.04, 0.35
+LEARNT_LOSS, REVIEW_SHARE = 0.08, 0.35
 
 
-def fit(network: Network, examples: Sequence[tuple[str, Encoded]], epochs: int, checkpoint: Path, rate: float) -> None:
-    """`examples` come with the name under which their loss is reported. Resumes from `checkpoint` if it exists."""
+class Lesson(NamedTuple):
+    task: str
+    pair: Encoded
+    learnt: bool
+    """Whether the network starts out knowing it."""
+
+
+def fit(
+    network: Network, examples: Sequence[Lesson], epochs: int, checkpoint: Path, rate: float, review: float
+) -> None:
+    """An epoch has what is not yet learnt, and the share `review` of the rest. Resumes from `checkpoint`."""
     by_share: dict[float, list[Tensor]] = defaultdict(list)
     for name, values in network.adapter.items():
         by_share[HEAD_SHARE if name.startswith("head") else SMALL_TENSOR_SHARE if values.dim() == 1 else 1].append(
@@ -35,7 +45,7 @@ def fit(network: Network, examples: Sequence[tuple[str, Encoded]], epochs: int, 
         )
     groups = [{"params": tensors, "share": share} for share, tensors in by_share.items()]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
-    done, last_loss = 0, [1.0] * len(examples)
+    done, last_loss = 0, [float(not each.learnt) for each in examples]
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         optimiser.load_state_dict(saved["optimiser"])
@@ -44,15 +54,15 @@ def fit(network: Network, examples: Sequence[tuple[str, Encoded]], epochs: int, 
 
     for epoch in range(done, epochs):
         rng, started, seen = random.Random(epoch), time.monotonic(), defaultdict(list)
-        chosen = [place for place, loss in enumerate(last_loss) if loss > EASY_LOSS or rng.random() < EASY_SHARE]
-        alike = list(_groups({place: len(examples[place][1].ids) for place in chosen}, rng))
+        chosen = [place for place, loss in enumerate(last_loss) if loss > LEARNT_LOSS or rng.random() < review]
+        alike = list(_groups({place: len(examples[place].pair.ids) for place in chosen}, rng))
         rng.shuffle(alike)
         batches = [alike[start : start + GROUPS_A_BATCH] for start in range(0, len(alike), GROUPS_A_BATCH)]
         for step, batch in enumerate(batches, start=1):
             progress = (epoch + step / len(batches)) / epochs
             for group in optimiser.param_groups:
                 group["lr"] = rate * group["share"] * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
-            stacked = [_stacked([examples[place][1] for place in group]) for group in batch]
+            stacked = [_stacked([examples[place].pair for place in group]) for group in batch]
             logits = network.logits([(ids, types) for ids, types, *_ in stacked])
             each = torch.cat([losses(part, *group[2:]) for part, group in zip(logits, stacked, strict=True)])
             (each.sum() / PAIRS_A_BATCH).backward()
@@ -61,7 +71,7 @@ def fit(network: Network, examples: Sequence[tuple[str, Encoded]], epochs: int, 
             optimiser.zero_grad()
             for place, loss in zip(chain(*batch), each.tolist(), strict=True):
                 last_loss[place] = loss
-                seen[examples[place][0]].append(loss)
+                seen[examples[place].task].append(loss)
             if step % 150 == 0 or step == len(batches):
                 means = ", ".join(f"{name} {fmean(values):.3f}" for name, values in sorted(seen.items()))
                 print(

@@ -20,8 +20,8 @@ class Line(NamedTuple):
     held_out: bool
 
 
-def read_lines(folder: str, fields: int) -> Iterator[Line]:
-    for file in sorted((DATA / folder).glob("*.txt")):
+def read_lines(folder: str, fields: int, prefix: str = "") -> Iterator[Line]:
+    for file in sorted((DATA / folder).glob(f"{prefix}*.txt")):
         for number, line in enumerate(file.read_text(encoding="utf-8").splitlines()):
             if line.strip() and not line.startswith("#"):
                 parts = [part.strip() for part in line.split(" | ")]

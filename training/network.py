@@ -13,7 +13,8 @@ from recite_local.reader.base import EPSILON, HEADS, LAYERS, LEVELS, REACH, WIDT
 
 RANK = 32
 DROPOUT = 0.08
-PRECISION = torch.bfloat16
+# A processor without bfloat16 emulates it, many times slower.
+PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 _MASK = (torch.rand(2**22, generator=torch.Generator().manual_seed(0)) > DROPOUT).to(PRECISION) / (1 - DROPOUT)
 
 

@@ -13,7 +13,7 @@ from training.examples import Example
 # A text's words together count for about as much as a verdict on a pair.
 WORDS_WEIGHT = 0.5
 # Some labels are wrong or arguable. A model that is allowed certainty learns those by heart, and is sure of its errors.
-SMOOTHING = 0.06
+SMOOTHING = 0.03
 
 
 class Encoded(NamedTuple):
