@@ -78,6 +78,7 @@ def files() -> Iterator[Case]:
     yield _file("CSV: damaged at its end", "a.csv", _filled("", "1\n", '"'))
     yield _file("JSON: grows past the limit", "a.json", _filled('{"abcdef":[', "[1],", "1]}"))
     yield _file("JSON: damaged at its end", "a.json", _filled("", "1\n", "{"))
+    yield _file("JSON: nests too deeply at its end", "a.json", _filled("", "[1]", '{"a":' * 200 + "1" + "}" * 200))
     yield _file("HTML: empty cells", "a.html", _filled("<table>", "<tr><td>"))
     yield _file("HTML: empty list items", "a.html", _filled("<ol>", "<li>"))
     yield _file("HTML: all hidden", "a.html", _filled("<del>", "<p>"))

@@ -110,6 +110,17 @@ def test_small_records_cannot_grow_without_bound(text, filename):
         read(text, filename)
 
 
+@pytest.mark.parametrize("ending", ['{"a":' * 102 + "1" + "}" * 102, "[" * 502 + "]" * 502], ids=["keys", "lists"])
+def test_json_that_nests_too_deeply_is_refused_before_any_of_it_is_laid_out(monkeypatch, ending):
+    monkeypatch.delattr("recite.providers.documents.json_text.record_line")
+    with pytest.raises(Unreadable, match="nests too deeply"):
+        read('{"fine": 1}\n' + ending, "a.jsonl")
+
+
+def test_brackets_in_json_strings_are_no_nesting():
+    assert read(json.dumps({"a": '\\"' + "{[" * 600}), "a.json").endswith("{[" * 600)
+
+
 @pytest.mark.parametrize("filename", ["app.log", "app.log.1", "APP.LOG.2024-05-01"])
 def test_a_log_loses_only_its_colours(filename):
     assert read("\x1b[1;31mERROR\x1b[0m disk full\r\n  at main\r\n", filename) == "ERROR disk full\n  at main\n"

@@ -2,7 +2,9 @@
 
 import json
 import re
+from array import array
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 from recite.providers.documents.errors import Unreadable
@@ -11,9 +13,12 @@ from recite.providers.documents.limits import join_within_limit
 
 MAX_KEYS = 100
 """In the path of one value."""
+MAX_NESTING = 500
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _VALUE_START = re.compile(r"\S")
 # An object comes as a tuple of its pairs, so that a repeated key loses nothing. Numbers keep their digits.
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False)
+_STEPS = bytes.maketrans(b"[{]}", array("b", [1, 1, -1, -1]))
 _CONTAINERS = frozenset((list, tuple))
 
 Path = tuple[str, ...]
@@ -21,6 +26,7 @@ Path = tuple[str, ...]
 
 def read_json(text: str) -> str:
     try:
+        _check_nesting(text)
         # All of it is parsed first, which finds damage far sooner than laying it out would.
         return join_within_limit(_item_lines((), list(_values(text))), "\n")
     except json.JSONDecodeError as error:
@@ -38,6 +44,15 @@ def _values(text: str) -> Iterator[Any]:
     while start := _VALUE_START.search(text, position):
         value, position = _DECODER.raw_decode(text, start.start())
         yield value
+
+
+def _check_nesting(text: str) -> None:
+    outside = _STRING.sub("", text).encode()
+    for brackets, most in ((b"{}[]", MAX_NESTING), (b"{}", MAX_KEYS)):
+        steps = outside.translate(_STEPS, bytes(set(range(256)) - set(brackets)))
+        # The innermost may be empty, and then adds nothing to a path.
+        if max(accumulate(array("b", steps)), default=0) > most + 1:
+            raise RecursionError
 
 
 def _item_lines(path: Path, items: list[Any]) -> Iterator[str]:
@@ -68,8 +83,6 @@ def _record_lines(path: Path, record: Any) -> Iterator[str]:
 
 
 def _fields(path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
-    if len(path) > MAX_KEYS:
-        raise RecursionError
     if isinstance(value, tuple) and value:
         for key, item in value:
             yield from _fields((*path, key), item)
