@@ -13,11 +13,18 @@ from benchmarks.report import print_table, recall_at
 from benchmarks.server import serve
 
 _DAY_MS = 86_400_000
+SETS = ("project_notes.yaml", "fleet_notes.yaml")
 
 
 @click.command(help=__doc__)
 def main() -> None:
-    labelled = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+    for name in SETS:
+        print(f"\n## {name}\n")
+        _measure(Path(__file__).with_name(name))
+
+
+def _measure(file: Path) -> None:
+    labelled = yaml.safe_load(file.read_bytes())
     notes, names = labelled["notes"], list(labelled["notes"])
     successors = labelled["supersedes"]
     baseline = Fts5(text for _, _, text in notes.values())
