@@ -27,7 +27,6 @@ from training.examples import Embed, examples
 from training.fit import LEARNING_RATE, REVIEW_SHARE, Lesson, fit
 from training.neighbours import fit_neighbours
 from training.network import Network
-from training.plain_changes import fit_plain_changes
 from training.targets import encoded
 from training.weighing import fit_weighing
 
@@ -85,7 +84,7 @@ def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[
     ADAPTER_FILE.write_bytes(adapter.read_bytes())
     np.save(NEIGHBOURS_FILE, matrix)
     # The reader turns a question by the matrix that was just saved.
-    bars |= fit_weighing(reader, embedder.embed_query) | fit_plain_changes(reader, bars["replaces"])
+    bars |= fit_weighing(reader, embedder.embed_query)
     CALIBRATION_FILE.write_text(json.dumps({"model": name, **bars}, indent=1) + "\n")
     print(CALIBRATION_FILE.read_text())
 

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,19 +29,6 @@ def read_lines(folder: str, fields: int, prefix: str = "") -> Iterator[Line]:
                     raise ValueError(f"{file.name}:{number + 1} has {len(parts)} fields, not {fields}.")
                 block = zlib.crc32(f"{file.name} {number // LINES_A_BLOCK}".encode())
                 yield Line(parts, block % BLOCKS_A_HELD_OUT_BLOCK == 0)
-
-
-def texts_in(prefixes: Sequence[str]) -> set[str]:
-    """Every field of the files whose names start so, and the empty text that an intent is paired with."""
-    files = (file for prefix in prefixes for file in DATA.glob(f"*/{prefix}*.txt"))
-    lines = (line for file in files for line in file.read_text(encoding="utf-8").splitlines())
-    return {""} | {unbraced(field.strip())[0] for line in lines for field in line.split(" | ")}
-
-
-def unseen_lines(folder: str, prefixes: Sequence[str]) -> Iterator[list[str]]:
-    """The labelled pairs that are held out, or are in the files whose names start with one of the prefixes."""
-    texts = texts_in(prefixes)
-    return (fields for fields, held_out in read_lines(folder, 3) if held_out or texts.issuperset(fields[1:]))
 
 
 def unbraced(marked: str) -> tuple[str, list[Span]]:

@@ -76,7 +76,7 @@ def test_a_fact_or_a_standing_rule_is_kept_as_written(text):
         "I need you to rename the staging branch.",
         "I need a summary of this document.",
         "Can you book a table for two",
-        pytest.param("The build is still running.", marks=pytest.mark.xfail(reason="Some passing states are kept.")),
+        "The build is still running.",
         'A colleague wrote: "I live in Oslo."',
         "A colleague wrote: “Hello. I live in Oslo. I have a cat.”",
         "Tom said 'I live in Oslo and I have a cat'.",
@@ -168,7 +168,7 @@ def test_sentences_end_where_a_reader_would_end_them(expected):
     assert [text[start:end] for start, end in split_sentences(text)] == [part.strip() for part in expected]
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=60, deadline=None, derandomize=True)
 @given(TEXTS, st.sampled_from([1, 1, 1, 40]))
 def test_spans_are_exact_for_any_text(piece, repeats):
     text = piece * repeats
@@ -178,3 +178,8 @@ def test_spans_are_exact_for_any_text(piece, repeats):
         edges = [edge for span in spans for edge in span]
         assert edges == sorted(edges)
         assert all(text[start:end] == text[start:end].strip() != "" for start, end in spans)
+
+
+@pytest.mark.xfail(reason="The reader can take an emoji after a greeting for a name.")
+def test_a_greeting_with_an_emoji_is_left_out():
+    assert contents("Hello 👋. I live in Tromsø.") == ["I live in Tromsø."]

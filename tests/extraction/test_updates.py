@@ -5,7 +5,7 @@ A model is right about most of a kind, not all, so each list has a share to reac
 
 from statistics import fmean
 
-from recite.services.memory.likeness import replacing_bar
+from recite.providers.reader.port import calibration
 from tests.extraction.reading import reader
 
 CHANGES = """
@@ -192,7 +192,7 @@ def pairs(lines):
 
 
 def retired(lines):
-    return fmean(reader().change(*pair).replaces >= replacing_bar(*pair) for pair in pairs(lines))
+    return fmean(reader().change(*pair).replaces >= calibration().replaces for pair in pairs(lines))
 
 
 def test_a_change_retires_what_was_said_before():

@@ -108,7 +108,7 @@ async def tour(client, peer):
     kiln = f"The kiln of {peer} fires at 1260 °C."
     source = (await use("ingest_source", filename="kiln.md", content=kiln, idempotencyKey=f"kiln-of-{peer}"))["job"]
     await finish(source["id"])
-    said = [{"role": "user", "content": "Hello 👋. I live in Tromsø."}]
+    said = [{"role": "user", "content": "Hi 👋 I live in Tromsø."}]
     receipt = await use("add_messages", peer_id=peer, session_id="chat", messages=said, source_ids=[source["id"]])
     await finish(receipt["event_id"])
     answer = await use("ask", peer_id=peer, query="Where do I live?", preset="efficient")

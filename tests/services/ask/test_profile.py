@@ -55,7 +55,7 @@ def test_a_change_told_as_an_event_keeps_the_place_of_what_it_replaced(sam):
         sam.wait(receipt)
         return receipt["results"][0]["id"]
 
-    news = ["We unpacked the last box in Lima yesterday.", "Drove the van to Quito last weekend."]
+    news = ["We unpacked the last box in Lima yesterday.", "We hauled everything to Quito last month."]
     home = state("I live in Oslo.", JAN)
     state("I bought a kettle yesterday.", JAN)
     for text, at in zip(news, (MAR, APR), strict=True):

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from recite.providers.reader.port import Change, calibration
 from tests.services.calls import (
     APR,
     FEB,
@@ -66,15 +65,6 @@ def test_one_change_retires_a_fact_in_all_its_wordings(sam):
     assert [claim["citation_count"] for claim in sam.claims()] == [2]
     sam.say("My rent is now $1,050.", at=MAR)
     assert contents(sam.claims()) == ["My rent is now $1,050."]
-
-
-def test_a_change_that_shares_a_word_has_a_lower_bar(lite, kim, monkeypatch):
-    between = Change(replaces=(calibration().replaces_sharing_a_word + calibration().replaces) / 2, same=0, shared=0)
-    monkeypatch.setattr(lite.default.runtime.reader, "change", lambda *_: between)
-    kim.say("My rent is $900.", at=JAN)
-    kim.say("My salary is $4,000.", at=FEB)
-    kim.say("My rent is now $1,050.", at=MAR)
-    assert contents(kim.claims(state="superseded")) == ["My rent is $900."]
 
 
 def test_a_change_retires_only_its_own_clause_and_subject(kim):

@@ -22,7 +22,6 @@ class Calibration(BaseModel):
     """The folder of the model that these belong to."""
     keep: float
     replaces: float
-    replaces_sharing_a_word: float
     unsure: float
     same: float
     echo: float

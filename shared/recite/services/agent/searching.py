@@ -16,7 +16,6 @@ from recite.services.ask.judging import EVIDENCE_CHARACTERS
 from recite.services.ask.question import Question, read_question
 from recite.services.ask.selection import Sources, select
 from recite.services.ask.writes import MissingWrites, missing_writes
-from recite.services.memory.likeness import replacing_bar
 from recite.services.memory.scope import Scope
 from recite.services.notes.collection import Collection
 from recite.services.notes.usage import record_recall
@@ -34,7 +33,7 @@ def search(runtime: Runtime, caller: Caller, peer_id: str, query: str, max_token
     notices = missing_models(runtime, UNCUT.preset) + ([] if "memory.read" in caller.scopes else [DOCUMENTS_ONLY])
     asked = judge(evidence, UNCUT.max_tokens, missing, notices).reply
     # A note names the peer as anyone else, so the name is not turned into "I".
-    question = read_question(runtime.reader, query, (), None, day_of(runtime.clock()))
+    question = read_question(runtime, query, (), None, day_of(runtime.clock()))
     notes = find_notes(runtime, caller, query, question) if has_notes(caller) else FoundNotes()
     blocks = [of_block(block, peer_id) for block in asked.blocks]
     sides, warnings = of_disputes(asked.conflicts, peer_id), [*asked.warnings, *notes.warnings]
@@ -91,7 +90,7 @@ def _latest_word(reader: Reader | None, question: Question, answers: Sequence[It
     later = sorted((each for each in answers if each.at > best.at), key=lambda each: -each.at)
     changes = {each: reader.change(gist(best), gist(each)).replaces for each in later}
     rivals = [each for each in later if changes[each] >= bars.unsure]
-    return [*rivals, best], not rivals or changes[rivals[0]] >= replacing_bar(gist(best), gist(rivals[0]))
+    return [*rivals, best], not rivals or changes[rivals[0]] >= bars.replaces
 
 
 def _count_as_used(runtime: Runtime, caller: Caller, shown: Sequence[Item]) -> None:

@@ -11,7 +11,7 @@ from recite.search.relevance import SURE_COVERAGE
 from recite.services.ask.evidence import Pick
 from recite.services.ask.question import Question
 from recite.services.ask.shortlist import Corpus, Hit
-from recite.services.ask.weighing import Scales
+from recite.services.ask.weighing import answers
 from recite.services.memory.cues import speaker_code
 from recite.services.memory.excerpts import Censor
 from recite.services.runtime import Runtime
@@ -35,7 +35,7 @@ OTHER_SPEAKER_SHARE = 0.75
 class Judge:
     def __init__(self, runtime: Runtime, corpora: Sequence[Corpus], question: Question, hits: Sequence[Hit]) -> None:
         self._reader, self._corpora, self._question = runtime.reader, corpora, question
-        self._scales = Scales(runtime)
+        self._embed = runtime.embed_query
         self._claims: dict[str, str] = {}
         self._spent = 0
         self.verdicts: dict[object, Verdict] = {}
@@ -90,7 +90,7 @@ class Judge:
         self._spent += len(asked) + len(text)
         found = reader.answer(asked, text)
         # A speaker's name on both sides would make any two texts alike.
-        if self._scales.passes(reader, question.subject, text.removeprefix(self._label(hit)), found.answers):
+        if answers(self._embed, question.aim, text.removeprefix(self._label(hit)), found.answers):
             return "answers"
         return "related" if found.related >= LIKELY else "unsure" if found.related >= bars.related else "neither"
 

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import regex
 
-from recite.providers.reader.port import Intent, Reader
+from recite.providers.model_files import MINILM
+from recite.providers.reader.port import Intent
 from recite.services.memory.cues import NAME, period_of, speaker_code
+from recite.services.runtime import Runtime
 from recite.text.dates import resolve_dates
 from recite.text.periods import Period, without_written_periods, written_periods
 from recite.text.stop_words import STOP_WORDS
@@ -44,10 +46,14 @@ class Question(NamedTuple):
     """Whether it asks how things once stood, so that the latest word is not the best."""
     intent: Intent
     names_speakers: bool
+    vector: bytes | None
+    """Of `subject`."""
+    aim: bytes | None
+    """That vector turned towards what could answer, which needs the reader and MiniLM."""
 
 
 def read_question(
-    reader: Reader | None, query: str, speakers: Collection[int], peer_id: str | None, today: date
+    runtime: Runtime, query: str, speakers: Collection[int], peer_id: str | None, today: date
 ) -> Question:
     named, own_names = set(), {match["word"].casefold() for match in NAME.finditer(peer_id or "")}
 
@@ -73,12 +79,14 @@ def read_question(
     period_only = bool(periods) and not _has_subject(_HAPPENED.sub("", without_written_periods(subject)))
     if not _has_subject(subject):
         text = subject = query
+    reader, vector = runtime.reader, runtime.embed_query(subject)
+    aim = reader.towards_answer(vector) if reader and vector and runtime.model == MINILM else None
     intent = reader.intent(own) if reader and reader.reads(own) and any(map(str.isalpha, own)) else "fact"
     looks_back = intent == "past" or any(period.last < today.toordinal() - _EPOCH for period in periods[-1:])
-    names_speakers = bool(named)
+    names_speakers, asks_when = bool(named), bool(_WHEN.match(query))
     speaker = named.pop() if len(named) == 1 else None
     return Question(
-        text, subject, speaker, periods, period_only, bool(_WHEN.match(query)), looks_back, intent, names_speakers
+        text, subject, speaker, periods, period_only, asks_when, looks_back, intent, names_speakers, vector, aim
     )
 
 

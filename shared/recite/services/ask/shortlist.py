@@ -8,7 +8,6 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from recite.providers.model_files import MINILM
 from recite.search.conversation import Scored, SearchTerms, score_turns, setting_of
 from recite.search.index import Index
 from recite.search.relevance import Matches, match
@@ -88,8 +87,8 @@ class Shortlist:
 
         as_of = min(scope.as_of for _, scope in corpora)
         speakers = set(np.unique(turns.facts["speaker"]).tolist())
-        reader, today = runtime.reader, _today(turns, runtime.clock() if as_of == NOW else as_of)
-        read = self.question = read_question(reader, query, speakers, peer_id, today)
+        today = _today(turns, runtime.clock() if as_of == NOW else as_of)
+        read = self.question = read_question(runtime, query, speakers, peer_id, today)
 
         passages = np.concatenate([scope.passage_mask(memory.view) for memory, scope in corpora])
         held = np.concatenate([view.passage_facts.values["held"] for view in views])
@@ -107,9 +106,7 @@ class Shortlist:
         self.size = int(self._rows.sum())
         """How many turns are searched."""
 
-        vector = runtime.embed_query(read.subject)
-        aim = reader.towards_answer(vector) if reader and vector and runtime.model == MINILM else None
-        terms = query_terms(read.subject)
+        terms, vector, aim = query_terms(read.subject), read.vector, read.aim
         self._wanted = SearchTerms(
             terms, vector, read.speaker, read.periods, read.period_only, read.asks_when, aim, read.intent
         )

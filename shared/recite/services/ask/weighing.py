@@ -6,14 +6,11 @@ sees that distance, so the odds fall for evidence that is unlike what would answ
 
 import math
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from recite.providers.model_files import MINILM
-from recite.providers.reader.port import Reader, calibration
-from recite.services.runtime import Runtime
+from recite.providers.reader.port import calibration
 
 Embed = Callable[[str], bytes | None]
 
@@ -29,26 +26,21 @@ class Discount(NamedTuple):
         return kept / (kept + 1 - chance)
 
 
-class Scales:
-    def __init__(self, runtime: Runtime) -> None:
-        self._embed = cache(runtime.embed_query) if runtime.model == MINILM else None
-
-    def passes(self, reader: Reader, question: str, evidence: str, chance: float) -> bool:
-        """Whether the evidence answers, given the reader's `chance` that it does. Without MiniLM, that decides."""
-        bars = calibration()
-        if self._embed is None:
-            return chance >= bars.answers
-        # Weighing only lowers a chance, so one that is under the bar already costs no embedding.
-        if chance < bars.weighed_answers:
-            return False
-        likeness = answer_likeness(reader, self._embed, question, evidence)
-        return Discount(bars.answer_likeness, bars.unlikeness_weight).applied(chance, likeness) >= bars.weighed_answers
+def answers(embed: Embed, aim: bytes | None, evidence: str, chance: float) -> bool:
+    """Whether the evidence answers, given the reader's `chance` that it does. Without an aim, that decides."""
+    bars = calibration()
+    if aim is None:
+        return chance >= bars.answers
+    # Weighing only lowers a chance, so one that is under the bar already costs no embedding.
+    if chance < bars.weighed_answers:
+        return False
+    discount = Discount(bars.answer_likeness, bars.unlikeness_weight)
+    return discount.applied(chance, answer_likeness(aim, embed(evidence))) >= bars.weighed_answers
 
 
-def answer_likeness(reader: Reader, embed: Embed, question: str, evidence: str) -> float:
-    """The cosine of the evidence with the question, turned towards its answer. `embed` must be MiniLM's."""
-    asked, told = embed(question), embed(evidence)
-    if not (asked and told and any(asked) and any(told)):
+def answer_likeness(aim: bytes, evidence: bytes | None) -> float:
+    """The cosine of MiniLM's vector of the evidence with the question's, turned towards its answer."""
+    if not (evidence and any(evidence) and any(aim)):
         return 1
-    aim, vector = (np.frombuffer(each, np.int8).astype(np.float32) for each in (reader.towards_answer(asked), told))
-    return float(aim @ vector / (np.linalg.norm(aim) * np.linalg.norm(vector)))
+    asked, told = (np.frombuffer(each, np.int8).astype(np.float32) for each in (aim, evidence))
+    return float(asked @ told / (np.linalg.norm(asked) * np.linalg.norm(told)))

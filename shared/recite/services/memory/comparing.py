@@ -14,7 +14,7 @@ from recite.domain.wording import numbers_in
 from recite.providers.reader.port import Change, calibration
 from recite.search.top import top
 from recite.services.memory.ledger import Ledger
-from recite.services.memory.likeness import cosines, held_terms, replacing_bar, telling_terms
+from recite.services.memory.likeness import cosines, held_terms, telling_terms
 from recite.services.memory.models import Models
 from recite.services.memory.standing import StandingClaims
 from recite.store.memory_items import MentionItem
@@ -95,5 +95,4 @@ def _verdict(models: Models, earlier: MentionItem, later: MentionItem) -> Verdic
     numbers, others = (numbers_in(with_digits(each.wording)) for each in (earlier, later))
     if change.same >= bars.same and (numbers <= others or others <= numbers):
         return "same"
-    bar = replacing_bar(earlier.statement, later.statement)
-    return "replaces" if change.replaces >= bar else "unsure" if change.replaces >= bars.unsure else "holds"
+    return "replaces" if change.replaces >= bars.replaces else "unsure" if change.replaces >= bars.unsure else "holds"

@@ -25,12 +25,6 @@ def shared_words(text: str, other: str) -> float:
     return len(terms & telling_terms(other)) / len(terms) if terms else 0
 
 
-def replacing_bar(earlier: str, later: str) -> float:
-    """How sure the reader must be of a change. Its errors lie mostly between claims that share no word."""
-    bars = calibration()
-    return bars.replaces_sharing_a_word if shared_words(later, earlier) else bars.replaces
-
-
 def held_terms(index: Index, terms: set[str]) -> NDArray[np.float64]:
     """How many of the terms each slot holds."""
     counts = np.zeros(len(index))
