@@ -168,7 +168,7 @@ def test_sentences_end_where_a_reader_would_end_them(expected):
     assert [text[start:end] for start, end in split_sentences(text)] == [part.strip() for part in expected]
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=150, deadline=None, derandomize=True)
 @given(TEXTS, st.sampled_from([1, 1, 1, 40]))
 def test_spans_are_exact_for_any_text(piece, repeats):
     text = piece * repeats

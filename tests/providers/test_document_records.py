@@ -117,6 +117,12 @@ def test_json_that_nests_too_deeply_is_refused_before_any_of_it_is_laid_out(monk
         read('{"fine": 1}\n' + ending, "a.jsonl")
 
 
+def test_a_json_path_may_have_100_keys_and_no_more():
+    assert read('{"a":' * 100 + "1" + "}" * 100, "a.json").endswith(".a: 1")
+    with pytest.raises(Unreadable, match="nests too deeply"):
+        read('{"a":' * 101 + "1" + "}" * 101, "a.json")
+
+
 def test_brackets_in_json_strings_are_no_nesting():
     assert read(json.dumps({"a": '\\"' + "{[" * 600}), "a.json").endswith("{[" * 600)
 

@@ -32,9 +32,13 @@ def whole_characters(text: str) -> str:
     return _HALF.sub(r"\\ufffd", text.replace("\\\\", _BACKSLASH)).replace(_BACKSLASH, "\\\\")
 
 
+def without_strings(text: str) -> str:
+    return _STRING.sub("", text)
+
+
 def parse(text: str, allow_inf_nan: bool = False) -> Any:
     """Raises `ValueError`."""
-    if _brackets(text) > MAX_CONTAINERS and _brackets(_STRING.sub("", text)) > MAX_CONTAINERS:
+    if _brackets(text) > MAX_CONTAINERS and _brackets(without_strings(text)) > MAX_CONTAINERS:
         raise Crowded(f"is over the limit of {MAX_CONTAINERS:,} lists and objects")
     return from_json(whole_characters(text), allow_inf_nan=allow_inf_nan)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
+from recite.api.json_text import without_strings
 from recite.providers.documents.errors import Unreadable
 from recite.providers.documents.fields import field_text, record_line
 from recite.providers.documents.limits import join_within_limit
@@ -14,7 +15,6 @@ from recite.providers.documents.limits import join_within_limit
 MAX_KEYS = 100
 """In the path of one value."""
 MAX_NESTING = 500
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _VALUE_START = re.compile(r"\S")
 # An object comes as a tuple of its pairs, so that a repeated key loses nothing. Numbers keep their digits.
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False)
@@ -47,7 +47,7 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _check_nesting(text: str) -> None:
-    outside = _STRING.sub("", text).encode()
+    outside = without_strings(text).encode()
     for brackets, most in ((b"{}[]", MAX_NESTING), (b"{}", MAX_KEYS)):
         steps = outside.translate(_STEPS, bytes(set(range(256)) - set(brackets)))
         # The innermost may be empty, and then adds nothing to a path.
@@ -83,6 +83,8 @@ def _record_lines(path: Path, record: Any) -> Iterator[str]:
 
 
 def _fields(path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
+    if len(path) > MAX_KEYS:
+        raise RecursionError
     if isinstance(value, tuple) and value:
         for key, item in value:
             yield from _fields((*path, key), item)
