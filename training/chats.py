@@ -18,6 +18,7 @@ _MARK = re.compile(
     r": (?P<claim>[^{}]+)\}"
     rf"|\[(?P<echoed>{_NUMBERS}): (?P<echo>[^\[\]{{}}]+)\]"
 )
+_QUESTION = re.compile(rf"q (?P<numbers>{_NUMBERS}|-): (?P<text>.+)")
 _LINK = re.compile(rf"(same|replaces) ({_NUMBERS})")
 _BROKEN_MARK = re.compile(r"[{\[]\d+[\w ,]*: | <- ")
 
@@ -46,9 +47,21 @@ class Turn:
 
 
 @dataclass
+class Question:
+    text: str
+    answered_by: list[int]
+    """The numbers of the claims that answer it, or once did."""
+
+
+@dataclass
 class Chat:
     turns: list[Turn]
     held_out: bool
+    questions: list[Question]
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [claim for turn in self.turns for claim in turn.claims]
 
 
 def read_chats(prefix: str = "") -> Iterator[Chat]:
@@ -57,7 +70,15 @@ def read_chats(prefix: str = "") -> Iterator[Chat]:
             lines = [line for line in block.splitlines() if line.strip() and not line.startswith("#")]
             if lines:
                 held_out = zlib.crc32(f"{file.name} {number}".encode()) % CHATS_A_HELD_OUT_CHAT == 0
-                yield Chat([read_turn(line) for line in lines], held_out)
+                turns = [read_turn(line) for line in lines if not line.startswith("q ")]
+                yield Chat(turns, held_out, [read_question(line) for line in lines if line.startswith("q ")])
+
+
+def read_question(line: str) -> Question:
+    parts = _QUESTION.fullmatch(line)
+    if parts is None:
+        raise ValueError(f"Not a question: {line}")
+    return Question(parts["text"], [int(each) for each in re.findall(r"\d+", parts["numbers"])])
 
 
 def read_turn(line: str) -> Turn:
