@@ -10,10 +10,11 @@ from recite.services.agent.items import Item, of_note
 from recite.services.ask.evidence import Pick
 from recite.services.ask.judging import Judge
 from recite.services.ask.picks import SECOND_BLOCK_SHARE
-from recite.services.ask.question import Question
+from recite.services.ask.question import Question, read_question
 from recite.services.ask.shortlist import Hit
 from recite.services.notes.recall import recall
 from recite.services.runtime import Runtime
+from recite.text.periods import day_of
 from recite.text.tokens import query_terms
 
 RECALLED, JUDGED = 10, 5
@@ -23,11 +24,17 @@ class FoundNotes(NamedTuple):
     answers: Sequence[Item] = ()
     related: Sequence[Item] = ()
     warnings: Sequence[str] = ()
+    question: Question | None = None
+    """It is read only if there are notes to judge."""
 
 
-def find_notes(runtime: Runtime, caller: Caller, query: str, question: Question) -> FoundNotes:
+def find_notes(runtime: Runtime, caller: Caller, query: str) -> FoundNotes:
     found = recall(runtime, caller, RecallRequest(query, limit=RECALLED, touch=False, explain=True))
     notes = [note for note in found.results if note.verification_status != "superseded"][:JUDGED]
+    if not notes:
+        return FoundNotes(warnings=found.warnings or ())
+    # A note names the peer as anyone else, so the name is not turned into "I".
+    question = read_question(runtime, query, (), None, day_of(runtime.clock()))
     hits = [_hit(row, note, question) for row, note in enumerate(notes)]
     answers, related = [], []
     for note, hit in zip(notes, hits, strict=True):
@@ -38,7 +45,7 @@ def find_notes(runtime: Runtime, caller: Caller, query: str, question: Question)
             answers.append(of_note(note, hit.score))
         elif verdict in ("answers", "related") or (verdict == "unsure" and is_near) or hit.coverage == 1:
             related.append(of_note(note, hit.score * SECOND_BLOCK_SHARE))
-    return FoundNotes(answers, related, found.warnings or ())
+    return FoundNotes(answers, related, found.warnings or (), question)
 
 
 def _hit(row: int, note: RecalledNote, question: Question) -> Hit:

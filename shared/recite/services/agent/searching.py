@@ -13,7 +13,7 @@ from recite.services.agent.short_ids import kind_of, note_number
 from recite.services.ask.context import DEFAULT_TOP_K, MAY_HAVE_CHANGED, MERELY_RELATED, judge, missing_models
 from recite.services.ask.evidence import Evidence
 from recite.services.ask.judging import EVIDENCE_CHARACTERS
-from recite.services.ask.question import Question, read_question
+from recite.services.ask.question import Question
 from recite.services.ask.selection import Sources, select
 from recite.services.ask.writes import MissingWrites, missing_writes
 from recite.services.memory.scope import Scope
@@ -21,7 +21,6 @@ from recite.services.notes.collection import Collection
 from recite.services.notes.usage import record_recall
 from recite.services.runtime import Runtime
 from recite.text.passages import excerpt
-from recite.text.periods import day_of
 
 # The list is cut to the caller's budget once, when it is written.
 UNCUT = Options(max_tokens=100_000)
@@ -32,9 +31,7 @@ def search(runtime: Runtime, caller: Caller, peer_id: str, query: str, max_token
     evidence, missing = _evidence(runtime, caller, peer_id, query)
     notices = missing_models(runtime, UNCUT.preset) + ([] if "memory.read" in caller.scopes else [DOCUMENTS_ONLY])
     asked = judge(evidence, UNCUT.max_tokens, missing, notices).reply
-    # A note names the peer as anyone else, so the name is not turned into "I".
-    question = read_question(runtime, query, (), None, day_of(runtime.clock()))
-    notes = find_notes(runtime, caller, query, question) if has_notes(caller) else FoundNotes()
+    notes = find_notes(runtime, caller, query) if has_notes(caller) else FoundNotes()
     blocks = [of_block(block, peer_id) for block in asked.blocks]
     sides, warnings = of_disputes(asked.conflicts, peer_id), [*asked.warnings, *notes.warnings]
 
@@ -43,7 +40,7 @@ def search(runtime: Runtime, caller: Caller, peer_id: str, query: str, max_token
     if status == "conflicted":
         leading, sides = sides, []
     elif answered or notes.answers:
-        leading, is_sure = _latest_word(runtime.reader, question, [*answered, *notes.answers])
+        leading, is_sure = _latest_word(runtime.reader, notes.question, [*answered, *notes.answers])
         if not answered:
             warnings = [each for each in warnings if each not in (MERELY_RELATED, MAY_HAVE_CHANGED)]
             status = "ready" if missing == MissingWrites() else "partial"
@@ -75,13 +72,13 @@ def _evidence(runtime: Runtime, caller: Caller, peer_id: str, query: str) -> tup
     return select(runtime, account, peers, Scope(), query, DEFAULT_TOP_K, UNCUT, wanted, owner), missing
 
 
-def _latest_word(reader: Reader | None, question: Question, answers: Sequence[Item]) -> tuple[list[Item], bool]:
+def _latest_word(reader: Reader | None, question: Question | None, answers: Sequence[Item]) -> tuple[list[Item], bool]:
     """The best answer, after any later one that may change it, and whether the first is sure to stand.
 
     Derivation compares no note with anything, so that is done here.
     """
     best, bars = answers[0], calibration()
-    if reader is None or question.looks_back:
+    if reader is None or question is None or question.looks_back:
         return [best], True
 
     def gist(item: Item) -> str:
