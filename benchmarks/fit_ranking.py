@@ -28,7 +28,7 @@ from recite.store.keys import digest
 HELD_OUT = "lives-held-out"
 STEPS = 12
 # A signal that one setting hardly shows, such as a date in a question, keeps the weight fitted on both.
-RIDGE = 0.004
+RIDGE = 0.002
 
 
 class Case(NamedTuple):

@@ -1,7 +1,7 @@
 """Measure how well Recite keeps facts and finds evidence, through the public API of a real `recite serve`.
 
-Runs the named protocols, or all. Changes, worth, questions and lives need no --data. Each store, and each batch of
-cases, gets a server of its own, which on Linux is pinned to one core.
+Runs the named protocols, or all. Changes, worth, questions, lives and development need no --data. Each store, and each
+batch of cases, gets a server of its own, which on Linux is pinned to one core.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +17,7 @@ from benchmarks.changes import changes, load_changes
 from benchmarks.chart import CHARTED, draw
 from benchmarks.chats import chats, load_chats
 from benchmarks.conversations import PEER_PROTOCOLS, peer_protocols
+from benchmarks.development import development, load_development
 from benchmarks.lives import lives, load_lives
 from benchmarks.locomo import load_conversations
 from benchmarks.notes import notes
@@ -29,7 +30,7 @@ from benchmarks.stores import prepare
 from benchmarks.updates import load_updates, updates
 from benchmarks.worth import load_worth, worth
 
-_ON_STORES = ("notes", *PEER_PROTOCOLS, "chats", "lives")
+_ON_STORES = ("notes", *PEER_PROTOCOLS, "chats", "lives", "development")
 PROTOCOLS = (*_ON_STORES, "updates", "changes", "worth", "questions")
 _CASES_PER_RUN = 80
 _PEOPLE_PER_RUN = 10
@@ -60,7 +61,7 @@ class Run(NamedTuple):
     type=click.Path(file_okay=False, path_type=Path),
     help="Keep each store's data folder here, and reuse those that are. Delete them when derivation changes.",
 )
-@click.option("--show-failures", is_flag=True, help="Print the failing questions and all claims of life.json.")
+@click.option("--show-failures", is_flag=True, help="Print the errors on life.json and the development lives.")
 @click.option("--chart", type=click.Path(dir_okay=False, path_type=Path), help="Draw recall@10 into this SVG file.")
 @recite_option
 def main(
@@ -106,6 +107,9 @@ def _store_runs(protocols: tuple[str, ...], data: Path, options: Options) -> Ite
     if "lives" in protocols:
         for life in load_lives(data):
             yield Run(partial(lives, life=life, options=options), life.store.name, keepable=True)
+    if "development" in protocols:
+        for labelled in load_development():
+            yield Run(partial(development, life=labelled, options=options), labelled.store.name, keepable=True)
 
 
 def _only(runs: list[Run], only: str | None) -> list[Run]:

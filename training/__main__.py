@@ -23,10 +23,13 @@ from recite_local.models import READER_BASE, ensure_models
 from recite_local.reader.base import load_base, prune_tokenizer
 from recite_local.reader.graph import ADAPTER_FILE, convert
 from training.calibrate import Calibrator
-from training.examples import Embed, examples
+from training.example import Embed
+from training.examples import examples
 from training.fit import LEARNING_RATE, REVIEW_SHARE, Lesson, fit
-from training.neighbours import fit_neighbours
+from training.intents import fit_intents
+from training.neighbours import fit_likeness, fit_turnings
 from training.network import Network
+from training.screening import already_learnt
 from training.targets import encoded
 from training.weighing import fit_weighing
 
@@ -46,7 +49,16 @@ from training.weighing import fit_weighing
     "--focus", metavar="PREFIX", multiple=True, help="These files are new to --start. The rest count as learnt."
 )
 @click.option("--review", default=REVIEW_SHARE, show_default=True, help="The share of what is learnt in each epoch.")
-def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[str, ...], review: float) -> None:
+@click.option("--screen", metavar="PREFIX", help="In these files, a negative that --start is sure of counts as learnt.")
+def main(
+    work: Path,
+    epochs: int,
+    start: Path | None,
+    rate: float,
+    focus: tuple[str, ...],
+    review: float,
+    screen: str | None,
+) -> None:
     work.mkdir(parents=True, exist_ok=True)
     repository, revision = READER_BASE
     weights, published = (
@@ -63,30 +75,42 @@ def main(work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[
     network = Network(load_base(weights))
     if start:
         network.load(load_file(start))
-    new = {(each.first, each.second) for prefix in focus or ("",) for each in examples(embed, prefix)}
+    new = {(each.first, each.second) for prefix in focus for each in examples(embed, prefix)}
+    if start and screen:
+        convert(weights, work / MODEL_FILE, start)
+        new -= {(each.first, each.second) for each in already_learnt(work, examples(embed, screen))}
     lessons = [
-        Lesson(each.task, encoded(tokenizer, each), learnt=(each.first, each.second) not in new)
+        Lesson(each.task, encoded(tokenizer, each), learnt=bool(focus) and (each.first, each.second) not in new)
         for each in data
         if not each.held_out
     ]
     fit(network, lessons, epochs, work / "checkpoint.pt", rate, review)
+    fit_intents(network, [each.pair for each in lessons if each.task == "intent"])
     adapter = work / ADAPTER_FILE.name
     save_file({name: values.detach().half().numpy() for name, values in network.adapter.items()}, adapter)
 
     convert(weights, work / MODEL_FILE, adapter)
-    reader = Deberta(work / MODEL_FILE, work / TOKENIZER_FILE)
-    calibrator = Calibrator(reader, [each for each in data if each.held_out])
-    matrix, likeness = fit_neighbours(data, embed)
-    bars = {name: round(bar, 4) for name, bar in (calibrator.bars() | likeness).items()}
+    # The reader turns vectors by what is saved here.
+    np.savez(NEIGHBOURS_FILE, allow_pickle=False, **fit_turnings(embed))
+    reader, vector = _remembering(work), cache(embedder.embed_query)
+    calibrator = Calibrator(reader, [each for each in data if each.held_out], vector)
+    fitted = calibrator.bars() | fit_likeness(reader, data, vector) | fit_weighing(reader, vector)
     (work / "errors.txt").write_text("".join(f"{line!r}\n" for line in calibrator.errors), encoding="utf-8")
 
     name = f"reader-{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}"
     ADAPTER_FILE.write_bytes(adapter.read_bytes())
-    np.save(NEIGHBOURS_FILE, matrix)
-    # The reader turns a question by the matrix that was just saved.
-    bars |= fit_weighing(reader, embedder.embed_query)
+    bars = {bar: float(f"{value:.4g}") for bar, value in fitted.items()}
     CALIBRATION_FILE.write_text(json.dumps({"model": name, **bars}, indent=1) + "\n")
     print(CALIBRATION_FILE.read_text())
+
+
+def _remembering(folder: Path) -> Deberta:
+    """Calibration asks about many a pair more than once."""
+
+    class Remembering(Deberta):
+        _run = cache(Deberta._run)
+
+    return Remembering(folder / MODEL_FILE, folder / TOKENIZER_FILE)
 
 
 def _embedding(embedder: Embedder) -> Embed:

@@ -63,6 +63,13 @@ class Chat:
     def claims(self) -> list[Claim]:
         return [claim for turn in self.turns for claim in turn.claims]
 
+    @property
+    def ended(self) -> set[int]:
+        """The numbers of the claims that were replaced, and of those that say the same as one."""
+        links = [(claim.number, other, how) for claim in self.claims for other, how in claim.links.items()]
+        replaced = {other for _, other, how in links if how == "replaces"}
+        return replaced.union(*(pair for *pair, how in links if how == "same" and replaced.intersection(pair)))
+
 
 def read_chats(prefix: str = "") -> Iterator[Chat]:
     for file in sorted((DATA / "chats").glob(f"{prefix}*.txt")):

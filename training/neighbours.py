@@ -1,72 +1,96 @@
-"""Fits how a statement finds the earlier claims that it might replace, so that the reader is asked about few.
+"""Fits how a statement finds the earlier claims that it might replace, and a question its answer.
 
-A change often shares a subject with what it changes, and no words. A matrix turns its vector towards that subject.
-A second matrix does the same for a question and its answer.
+A change often shares a subject with what it changes, and no words. So does an answer with its question.
 """
 
 import random
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
+from recite.providers.reader.port import Reader
+from recite.search.vectors import likeness
+from recite.services.ask.weighing import Embed as Vectors
 from recite.services.memory.likeness import MAX_COMPARED, shared_words
-from training.examples import Embed, Example
+from training.chats import read_chats
+from training.example import Embed, Example
+from training.from_chats import standing_before
+from training.lines import read_lines
+from training.topics import read_groups
+from training.turning import Field, fit_turning
 
-STEPS, SHARPNESS, DECAY = 50, 18, 0.004
 WORD_WEIGHTS = (0.05, 0.1, 0.2, 0.3, 0.45)
 STRANGERS = 60
 """How many other claims a change has to be found among."""
 CHANGES_MISSED, ECHOES_MISSED = 0.02, 0.08
 
 
-def fit_neighbours(examples: Sequence[Example], embed: Embed) -> tuple[NDArray[Any], dict[str, float]]:
-    linked = [each for each in examples if each.task == "change" and each.label != "holds"]
-    matrix = _matrix([(each.second, each.first) for each in linked if not each.held_out], embed)
-    answered = (each for each in examples if each.label == "answers" and each.source == "line" and not each.held_out)
-    asking = _matrix([(each.first, each.second) for each in answered], embed)
-    held_out = [each for each in linked if each.held_out]
-    claims = sorted(
-        {each.first for each in examples if each.task == "change" and each.held_out and each.source == "chat"}
-    )
+def fit_turnings(embed: Embed) -> dict[str, NDArray[np.float16]]:
+    turnings = {"earlier": fit_turning(list(_changes()), embed), "answer": fit_turning(list(_answers()), embed)}
+    return {
+        f"{towards}.{name}": values.astype(np.float16)
+        for towards, turning in turnings.items()
+        for name, values in turning._asdict().items()
+    }
 
-    def likeness(earlier: str, later: str, turn: NDArray[Any], word_weight: float) -> float:
-        turned = embed(later) @ turn
-        return float(turned @ embed(earlier) / np.linalg.norm(turned)) + word_weight * shared_words(later, earlier)
 
-    def found(turn: NDArray[Any], word_weight: float) -> float:
-        rng, hits = random.Random(0), 0
-        for each in held_out:
-            own = likeness(each.first, each.second, turn, word_weight)
-            rivals = (likeness(other, each.second, turn, word_weight) for other in rng.sample(claims, STRANGERS))
-            hits += sum(rival > own for rival in rivals) < MAX_COMPARED
-        return hits / len(held_out)
+def fit_likeness(reader: Reader, examples: Sequence[Example], vector: Vectors) -> dict[str, float]:
+    """How alike a pair must be for the reader to be asked about it, so that it is asked about few."""
+    changes = [each for each in examples if each.task == "change" and each.held_out]
+    claims, rng = sorted({each.first for each in changes if each.source == "chat"}), random.Random(0)
 
-    shares = {weight: found(matrix, weight) for weight in WORD_WEIGHTS}
+    def among_strangers(change: Example) -> list[tuple[float, float]]:
+        aim, earlier = reader.towards_earlier(vector(change.second) or b""), rng.sample(claims, STRANGERS)
+        return [(likeness(aim, vector(text)), shared_words(change.second, text)) for text in (change.first, *earlier)]
+
+    signals = np.array([among_strangers(each) for each in changes if each.label != "holds"])
+    scores = {weight: signals @ (1, weight) for weight in WORD_WEIGHTS}
+    shares = {weight: np.mean((each > each[:, :1]).sum(axis=1) < MAX_COMPARED) for weight, each in scores.items()}
     weight = max(shares, key=lambda each: shares[each])
-    plain = found(np.eye(len(matrix), dtype=np.float32), weight)
-    print(f"neighbours: {shares[weight]:.3f} of changes meet their claim, and {plain:.3f} without the matrix")
+    print(f"neighbours: {shares[weight]:.3f} of changes meet their claim")
     echoes = [each for each in examples if each.task == "echo" and each.spans and each.source != "reply"]
-    changes = [likeness(each.first, each.second, matrix, weight) for each in held_out]
-    repeats = [embed(each.first) @ embed(each.second) + shared_words(each.first, each.second) for each in echoes]
-    return np.stack([matrix, asking]).astype(np.float16), {
+    repeats = [
+        likeness(vector(each.first) or b"", vector(each.second)) + shared_words(each.first, each.second)
+        for each in echoes
+    ]
+    return {
         "word_weight": weight,
-        "change_likeness": float(np.quantile(changes, CHANGES_MISSED)),
+        "change_likeness": float(np.quantile(scores[weight][:, 0], CHANGES_MISSED)),
         "echo_likeness": float(np.quantile(repeats, ECHOES_MISSED)),
     }
 
 
-def _matrix(pairs: Sequence[tuple[str, str]], embed: Embed) -> NDArray[Any]:
-    """Turns the first of each pair towards the second."""
-    given, sought = (torch.tensor(np.stack([embed(text) for text in side])) for side in zip(*pairs, strict=True))
-    identity = torch.eye(given.shape[1])
-    shift = torch.zeros_like(identity, requires_grad=True)
-    optimiser = torch.optim.Adam([shift], lr=0.01)
-    for _ in range(STEPS):
-        scores = SHARPNESS * torch.nn.functional.normalize(given @ (identity + shift)) @ sought.T
-        (torch.nn.functional.cross_entropy(scores, torch.arange(len(pairs))) + DECAY * shift.square().sum()).backward()
-        optimiser.step()
-        optimiser.zero_grad()
-    return np.asarray((identity + shift).detach())
+def _changes() -> Iterator[Field]:
+    for chat in read_chats():
+        if not chat.held_out and any(claim.links for claim in chat.claims):
+            later = [(claim, {old.number for old in standing}) for claim, standing in standing_before(chat) if standing]
+            numbers = [claim.number for claim in chat.claims]
+            fits = [
+                [each in claim.links if each in standing else None for each in numbers] for claim, standing in later
+            ]
+            yield Field([claim.content for claim, _ in later], [claim.content for claim in chat.claims], fits)
+    for (label, earlier, statement), held_out in read_lines("changes", 3):
+        if not held_out:
+            yield Field([statement], [earlier], [[not label.startswith("K")]])
+
+
+def _answers() -> Iterator[Field]:
+    for chat in read_chats():
+        if chat.questions and not chat.held_out:
+            fits = [[claim.number in question.answered_by for claim in chat.claims] for question in chat.questions]
+            yield Field([question.text for question in chat.questions], [claim.content for claim in chat.claims], fits)
+    for topics, held_out in read_groups():
+        if not held_out:
+            asked = [(topic, text) for topic in topics for text in topic.questions]
+            told = [(topic, text) for topic in topics for text in topic.statements]
+            fits = [[topic is other for other, _ in told] for topic, _ in asked]
+            yield Field([text for _, text in asked], [text for _, text in told], fits)
+    labelled: dict[str, dict[str, bool]] = defaultdict(dict)
+    for (label, question, evidence), held_out in read_lines("answers", 3):
+        if not held_out:
+            labelled[question][evidence] = label == "Y"
+    for question, labels in labelled.items():
+        if any(labels.values()):
+            yield Field([question], list(labels), [list(labels.values())])

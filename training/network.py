@@ -46,7 +46,13 @@ class Network:
                 values.copy_(torch.as_tensor(adapter[name]))
 
     def logits(self, groups: Sequence[tuple[Tensor, Tensor]]) -> list[Tensor]:
-        """For each group of ids and types, by pair, token and channel. The id 0 is padding.
+        """For each group of ids and types, by pair, token and channel. The id 0 is padding."""
+        logits = functional.linear(self.pooled(groups), self.adapter["head.weight"], self.adapter["head.bias"])
+        parts = logits.split([ids.numel() for ids, _ in groups])
+        return [part.unflatten(0, ids.shape) for part, (ids, _) in zip(parts, groups, strict=True)]
+
+    def pooled(self, groups: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
+        """What the head reads, for all the tokens end to end.
 
         A group's pairs have about one length. Only attention takes the groups apart, so lengths mix cheaply.
         """
@@ -61,9 +67,7 @@ class Network:
             hidden = self._normalised(hidden + _dropped(self._dense(attended, f"{layer}.mix")), f"{layer}.mix")
             wide = functional.gelu(self._dense(hidden, f"{layer}.widen"))
             hidden = self._normalised(hidden + _dropped(self._dense(wide, f"{layer}.narrow")), f"{layer}.narrow")
-        pooled = functional.gelu(self._dense(hidden, "pool")).float()
-        logits = functional.linear(pooled, self.adapter["head.weight"], self.adapter["head.bias"]).split(sizes)
-        return [part.unflatten(0, ids.shape) for part, (ids, _) in zip(logits, groups, strict=True)]
+        return functional.gelu(self._dense(hidden, "pool")).float()
 
     def _attention(self, projected: Tensor, layer: int, padding: Tensor) -> Tensor:
         pairs, _, tokens = padding.shape

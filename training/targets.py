@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from recite.domain.spans import overlap
 from recite.providers.reader.encoding import CHANNELS, CHOICES, Word, encode
-from training.examples import Example
+from training.example import Example
 
 # A text's words together count for about as much as a verdict on a pair.
 WORDS_WEIGHT = 0.5

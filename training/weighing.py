@@ -1,69 +1,95 @@
 """Fits how much an answer loses for being unlike its question, and the bar that it must then reach.
 
-Each labelled pair is set among other people's statements, as it would be in a memory.
+A life's questions are put to its claims. Each labelled pair is set among other people's statements, as in a memory.
 """
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
-
+from recite.domain.odds import Discount
 from recite.providers.reader.port import Reader
-from recite.services.ask.weighing import Discount, Embed, answer_likeness
+from recite.search.vectors import likeness
+from recite.services.ask.weighing import Embed
+from training.bars import above
+from training.chats import read_chats
 from training.lines import read_lines
 
 # Above the tenth that ask promises, since these near misses were written to be hard.
 NEAR_MISSES_READY = 0.125
-STRANGERS, STRANGERS_READ = 12, 5
-LIKENESSES, WEIGHTS = (0.2, 0.25, 0.3, 0.35, 0.4), (0, 5, 10, 15, 20)
+UNANSWERABLE_READY = 0.1
+STRANGERS, READ = 12, 6
+LIKENESSES, WEIGHTS = (0.3, 0.35, 0.4, 0.45, 0.5), (0, 5, 10, 15, 20)
 
 
 class Reading(NamedTuple):
     chance: float
     likeness: float
+    answers: bool
 
 
 class Case(NamedTuple):
-    answers: bool
-    own: Reading
-    strangers: list[Reading]
+    answerable: bool
+    readings: list[Reading]
+    """The likest first, as ask reads them."""
 
 
 def fit_weighing(reader: Reader, embed: Embed) -> dict[str, float]:
-    cases = list(_cases(reader, cache(embed)))
-    results = {each: _result(cases, each) for each in map(Discount._make, product(LIKENESSES, WEIGHTS))}
-    best = max(results, key=lambda each: results[each][0])
-    (ready, bar), (plain, _) = results[best], results[Discount(LIKENESSES[0], 0)]
-    print(f"weighing: of {len(cases)} pairs, {ready:.3f} of answers are ready and first, and {plain:.3f} unweighed")
-    return {"answer_likeness": best.likeness, "unlikeness_weight": best.weight, "weighed_answers": round(bar, 4)}
+    sets = {NEAR_MISSES_READY: list(_pairs(reader, embed)), UNANSWERABLE_READY: list(_lives(reader, embed))}
+    bars = {
+        discount: max(_bar(cases, discount, share) for share, cases in sets.items())
+        for discount in map(Discount._make, product(LIKENESSES, WEIGHTS))
+    }
+    ready = {each: [_ready(cases, each, bar) for cases in sets.values()] for each, bar in bars.items()}
+    best = max(ready, key=lambda each: sum(ready[each]))
+    for name, (pairs, lives) in (("weighed", ready[best]), ("unweighed", ready[Discount(LIKENESSES[0], 0)])):
+        print(f"answer, {name}: {pairs:.3f} in lines and {lives:.3f} in lives are ready and first")
+    return {"answer_likeness": best.likeness, "unlikeness_weight": best.weight, "weighed_answers": bars[best]}
 
 
-def _cases(reader: Reader, embed: Embed) -> Iterator[Case]:
+def _pairs(reader: Reader, embed: Embed) -> Iterator[Case]:
     labelled: dict[str, dict[str, str]] = defaultdict(dict)
     for (label, question, evidence), held_out in read_lines("answers", 3):
         if held_out:
             labelled[question][evidence] = label
     rng, statements = random.Random(0), sorted({text for texts in labelled.values() for text in texts})
     for question, labels in labelled.items():
-        others = [text for text in rng.sample(statements, STRANGERS) if text not in labels]
-        aim = reader.towards_answer(embed(question) or b"")
-        likeness = {text: answer_likeness(aim, embed(text)) for text in (*labels, *others)}
-        nearest = sorted(others, key=likeness.__getitem__)[-STRANGERS_READ:]
-        read = {text: Reading(reader.answer(question, text).answers, likeness[text]) for text in (*labels, *nearest)}
-        strangers = [read[text] for text in nearest]
-        yield from (Case(label == "Y", read[text], strangers) for text, label in labels.items() if label != "U")
+        others = [(text, False) for text in rng.sample(statements, STRANGERS) if text not in labels]
+        for text, label in labels.items():
+            if label != "U":
+                yield _case(reader, embed, question, [(text, label == "Y"), *others])
 
 
-def _result(cases: Sequence[Case], discount: Discount) -> tuple[float, float]:
-    """The share of answers that pass the bar and every stranger, and that bar."""
-    weighed = [
-        (case.answers, discount.applied(*case.own), max(discount.applied(*each) for each in case.strangers))
-        for case in cases
+def _lives(reader: Reader, embed: Embed) -> Iterator[Case]:
+    for chat in read_chats():
+        for question in chat.questions if chat.held_out else ():
+            holding = (claim for claim in chat.claims if claim.number not in chat.ended)
+            told = [(claim.content, claim.number in question.answered_by) for claim in holding]
+            if not question.answered_by or any(answers for _, answers in told):
+                yield _case(reader, embed, question.text, told)
+
+
+def _case(reader: Reader, embed: Embed, question: str, told: Iterable[tuple[str, bool]]) -> Case:
+    aim = reader.towards_answer(embed(question) or b"")
+    ranked = sorted(((likeness(aim, embed(text)), text, answers) for text, answers in told), reverse=True)
+    readings = [
+        Reading(reader.answer(question, text).answers, alike, answers) for alike, text, answers in ranked[:READ]
     ]
-    bar = float(np.quantile([max(scores) for answers, *scores in weighed if not answers], 1 - NEAR_MISSES_READY))
-    return fmean(own >= max(bar, stranger) for answers, own, stranger in weighed if answers), bar
+    return Case(any(answers for *_, answers in ranked), readings)
+
+
+def _bar(cases: Sequence[Case], discount: Discount, share: float) -> float:
+    misses = (case.readings for case in cases if not case.answerable)
+    return above([max(discount.applied(each.chance, each.likeness) for each in readings) for readings in misses], share)
+
+
+def _ready(cases: Sequence[Case], discount: Discount, bar: float) -> float:
+    """The share of answerable questions for which the first to pass the bar is an answer."""
+    return fmean(
+        next((each.answers for each in case.readings if discount.applied(each.chance, each.likeness) >= bar), False)
+        for case in cases
+        if case.answerable
+    )

@@ -180,6 +180,5 @@ def test_spans_are_exact_for_any_text(piece, repeats):
         assert all(text[start:end] == text[start:end].strip() != "" for start, end in spans)
 
 
-@pytest.mark.xfail(reason="The reader can take an emoji after a greeting for a name.")
 def test_a_greeting_with_an_emoji_is_left_out():
     assert contents("Hello 👋. I live in Tromsø.") == ["I live in Tromsø."]

@@ -144,11 +144,12 @@ def _signals(
 def _claim_signals(wanted: SearchTerms, turns: Turns, slots: Matches, kinds: NDArray[Any]) -> dict[str, NDArray[Any]]:
     served = np.flatnonzero(kinds != NOWHERE)
     rows, values = turns.claim_row[served], slots.value[len(turns.passage_row) + served]
-    claimed, match, standing = np.zeros((3, len(turns.facts)))
+    claimed, match, aimed, standing = np.zeros((4, len(turns.facts)))
     claimed[rows] = 1
     np.maximum.at(match, rows, values / (values.max(initial=0) or 1))
+    np.maximum.at(aimed, rows, slots.aimed[len(turns.passage_row) + served] * (wanted.intent != "advice"))
     standing[rows[np.isin(kinds[served], _SHAPE_ADVICE)]] = wanted.intent == "advice"
-    return {"claimed": claimed, "claim_match": match, "shapes_advice": standing}
+    return {"claimed": claimed, "claim_match": match, "claim_aimed": aimed, "shapes_advice": standing}
 
 
 def _earlier(values: NDArray[Any], session: NDArray[np.intp], steps: int) -> NDArray[Any]:

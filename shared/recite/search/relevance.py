@@ -24,6 +24,8 @@ CLEAR_COSINE = 0.55
 class Query:
     text: str
     vector: bytes | None
+    aim: bytes | None = None
+    """Orders what `vector` has found relevant. It is near to too much for it to say what is off topic."""
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,11 @@ def relevance(query: Query, corpora: Sequence[tuple[Index, NDArray[np.bool_]]]) 
     """Searches the allowed slots of each index, all as one corpus."""
     corpora = corpora or [(Index(), np.zeros(0, np.bool_))]
     indexes = [index for index, _ in corpora]
-    matches = match(query_terms(query.text), query.vector, indexes, np.concatenate([mask for _, mask in corpora]))
+    allowed = np.concatenate([mask for _, mask in corpora])
+    matches = match(query_terms(query.text), query.vector, indexes, allowed, query.aim)
     found = np.flatnonzero(matches.relevant)
-    fused, meaning, coverage, _, keyword, _ = matches.at(found)
+    fused, unaimed, coverage, _, keyword, meaning = matches.at(found)
+    fused = fused + (1 - KEYWORD_SHARE) * (meaning - unaimed)
     value = fused / fused.max(initial=0)
     sure = (coverage == 1) | (meaning >= CLEAR_COSINE)
 

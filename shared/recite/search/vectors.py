@@ -9,13 +9,21 @@ from numpy.typing import NDArray
 
 from recite.search.column import Column
 
-_SCALE = 127
+SCALE = 127
 # Every further vector is one more chance of a likeness by accident, so those after a slot's first count for less.
 LATER_VECTOR_SHARE = 0.9
 
 
 def quantise(vector: NDArray[np.floating]) -> bytes:
-    return bytes(np.rint(vector / np.linalg.norm(vector) * _SCALE).astype(np.int8))
+    return bytes(np.rint(vector / np.linalg.norm(vector) * SCALE).astype(np.int8))
+
+
+def likeness(aim: bytes, vector: bytes | None) -> float:
+    """Their cosine, or 1 if either is blank, since nothing then says that they are unlike."""
+    if not (vector and any(vector) and any(aim)):
+        return 1
+    one, other = (np.frombuffer(each, np.int8).astype(np.float32) for each in (aim, vector))
+    return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other)))
 
 
 class _Layout(NamedTuple):
@@ -68,7 +76,7 @@ class Vectors:
             layout = self._layout = self._layout or _Layout.of(self._sizes.values // len(query))
             nearest[layout.filled] = dots[layout.firsts]
             np.maximum.at(nearest, layout.owners, LATER_VECTOR_SHARE * dots[layout.later])
-            np.minimum(nearest / _SCALE**2, 1, out=nearest)
+            np.minimum(nearest / SCALE**2, 1, out=nearest)
         return nearest
 
     def dump(self, alive: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:

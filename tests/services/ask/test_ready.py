@@ -37,7 +37,7 @@ def test_a_question_about_one_speaker_is_not_answered_by_another(kim, preset):
 def test_evidence_that_is_far_from_the_question_needs_more_than_the_readers_word(lite, kim, monkeypatch):
     monkeypatch.setattr(lite.default.runtime.reader, "answer", lambda *_: Answer(answers=0.7, related=0.9))
     kim.say("We swapped Redis for Valkey.")
-    assert kim.ask("What is my nationality?")["status"] == "partial"
+    assert kim.ask("What is my nationality?")["status"] == "insufficient_evidence"
     assert kim.ask("What did we swap Redis for?")["status"] == "ready"
 
 

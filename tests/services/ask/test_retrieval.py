@@ -128,7 +128,7 @@ def test_the_reranker_never_reads_retired_words(lite, sam, monkeypatch):
     monkeypatch.setattr(reranker, "score", lambda query, batch: read.extend(batch) or score(query, batch))
     assert "Lima" in texts(sam.ask("Where do I live?"))[0]
     assert read == [], "The reranker is not spent once the reader has an answer."
-    sam.ask("How near is the gym that I live by?")
+    sam.ask("How far is the gym from where I live?")
     assert "gym" in str(read)
     assert "Oslo" not in str(read)
 

@@ -1,6 +1,5 @@
 """The reader on onnxruntime: one network, whose outputs are read differently for each question."""
 
-from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,8 @@ from recite.domain.candidates import KINDS, Kind, Span
 from recite.providers.minilm import latin_lead, open_session
 from recite.providers.reader.clauses import kept_runs
 from recite.providers.reader.encoding import CHANNELS, Pair, Task, Word, channels_of, encode
-from recite.providers.reader.port import INTENTS, NEIGHBOURS_FILE, Answer, Change, Clause, Intent, calibration
-from recite.search.vectors import quantise
+from recite.providers.reader.port import INTENTS, Answer, Change, Clause, Intent, calibration
+from recite.providers.reader.turning import turning
 
 Logits = NDArray[np.float32]
 # To hide a word too many costs less than to show one that was withdrawn.
@@ -71,24 +70,16 @@ class Deberta:
         return INTENTS[int(self._run("intent", query, "")[1][0, channels_of("intent")].argmax())]
 
     def towards_earlier(self, vector: bytes) -> bytes:
-        return _turned(vector, self._neighbours[0])
+        return turning("earlier").turned(vector)
 
     def towards_answer(self, vector: bytes) -> bytes:
-        return _turned(vector, self._neighbours[1])
-
-    @cached_property
-    def _neighbours(self) -> NDArray[np.float32]:
-        return np.asarray(np.load(NEIGHBOURS_FILE), np.float32)
+        return turning("answer").turned(vector)
 
     def _run(self, task: Task, first: str, second: str) -> tuple[Pair, Logits]:
         # One pair at a time: the model quantises its activations over a whole batch, so a batch changes results.
         pair = encode(self._tokenizer, task, first, second)
         inputs = {"input_ids": np.array([pair.ids], np.int64), "token_type_ids": np.array([pair.types], np.int64)}
         return pair, self._session.run(None, inputs)[0]
-
-
-def _turned(vector: bytes, matrix: NDArray[np.float32]) -> bytes:
-    return quantise(np.frombuffer(vector, np.int8) @ matrix) if any(vector) else vector
 
 
 def _column(logits: Logits, channel: str) -> Logits:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from recite.domain.candidates import Kind, Span
 
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
-NEIGHBOURS_FILE = Path(__file__).with_name("neighbours.npy")
+NEIGHBOURS_FILE = Path(__file__).with_name("neighbours.npz")
 
 Intent = Literal["fact", "past", "said", "advice", "everything"]
 INTENTS: tuple[Intent, ...] = get_args(Intent)
@@ -23,6 +23,12 @@ class Calibration(BaseModel):
     keep: float
     replaces: float
     unsure: float
+    weighed_replaces: float
+    weighed_unsure: float
+    """These two take the place of the two before once the odds are weighed by the next three, which needs MiniLM."""
+    earlier_likeness: float
+    earlier_weight: float
+    rival_weight: float
     same: float
     echo: float
     echo_in_reply: float

@@ -11,7 +11,7 @@ from recite.search.relevance import SURE_COVERAGE
 from recite.services.ask.evidence import Pick
 from recite.services.ask.question import Question
 from recite.services.ask.shortlist import Corpus, Hit
-from recite.services.ask.weighing import answers
+from recite.services.ask.weighing import answers, weighed
 from recite.services.memory.cues import speaker_code
 from recite.services.memory.excerpts import Censor
 from recite.services.runtime import Runtime
@@ -68,7 +68,7 @@ class Judge:
         if pick.key not in self.verdicts:
             text = self._text(pick, hit)
             verdict = self._read(text, hit)
-            if verdict == "neither" and pick.claim_id and hit and hit.coverage == 1:
+            if verdict == "neither" and hit and hit.coverage == 1:
                 verdict = "related"
             # The assistant's words prove only what it said. A look-alike with another number or speaker proves nothing.
             is_heard = hit is None or hit.from_user or self._question.intent == "said"
@@ -92,7 +92,8 @@ class Judge:
         # A speaker's name on both sides would make any two texts alike.
         if answers(self._embed, question.aim, text.removeprefix(self._label(hit)), found.answers):
             return "answers"
-        return "related" if found.related >= LIKELY else "unsure" if found.related >= bars.related else "neither"
+        related = weighed(found.related, max(hit.meaning, hit.aimed)) if hit and question.aim else found.related
+        return "related" if related >= LIKELY else "unsure" if related >= bars.related else "neither"
 
     def _text(self, pick: Pick, hit: Hit | None) -> str:
         if pick.claim_id and pick.claim_id not in self._claims:

@@ -58,6 +58,8 @@ class Hit:
     """Whether it falls in, or just after, a period that the question names."""
     replies: bool
     relevant: bool
+    aimed: float = 0
+    """Like `meaning`, with the question turned towards its answer."""
     prompt: str = ""
     """For a short reply, the end of the turn that it answers."""
 
@@ -213,7 +215,9 @@ class Shortlist:
             row, found = int(homes[unseen[key]]), self._slots.at(first_claim + unseen[key])
             said = (corpus, row, censor.content(claim), claim.speaker, claim.said_at, None, {claim.id: 1.0})
             relevant = found.relevant or (self._wanted.period_only and scored.signals["in_period"][row])
-            yield Hit(*said, *_scores(scored, row, found), replies=False, relevant=bool(relevant))
+            yield Hit(
+                *said, *_scores(scored, row, found), replies=False, relevant=bool(relevant), aimed=float(found.aimed)
+            )
 
     def _turn(
         self, corpus: int, row: int, passage: PassageItem, excerpt: Excerpt, claims: dict[str, Matches], scored: Scored
@@ -229,7 +233,9 @@ class Shortlist:
         said = (corpus, row, excerpt.text, passage.speaker, passage.said_at, (passage, excerpt), shares)
         relevant = found.relevant or (self._wanted.period_only and scored.own.relevant[row])
         standing = _scores(scored, row, found)
-        return Hit(*said, *standing, replies=bool(scored.replies[row]), relevant=bool(relevant))
+        return Hit(
+            *said, *standing, replies=bool(scored.replies[row]), relevant=bool(relevant), aimed=float(found.aimed)
+        )
 
 
 def _today(turns: Turns, now: int) -> date:

@@ -9,20 +9,16 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from recite.domain.mentions import Mention, Verdict
-from recite.domain.proposals import same_speaker
-from recite.domain.wording import numbers_in
-from recite.providers.reader.port import Change, calibration
 from recite.search.top import top
 from recite.services.memory.ledger import Ledger
 from recite.services.memory.likeness import cosines, held_terms, telling_terms
 from recite.services.memory.models import Models
 from recite.services.memory.standing import StandingClaims
+from recite.services.memory.verdicts import SHARED, judge
 from recite.store.memory_items import MentionItem
-from recite.text.dates import with_digits
 
 MAX_COMPARED_AGAIN = 128
 """How many later mentions a late arrival can affect. Those most like it are chosen."""
-SHARED = 0.5
 
 
 def compare(models: Models, ledger: Ledger, new: Sequence[MentionItem], without: Collection[str] = ()) -> None:
@@ -70,29 +66,18 @@ def _affected(models: Models, ledger: Ledger, new: Sequence[MentionItem], later:
 def _verdicts(models: Models, item: MentionItem, nearest: list[MentionItem], fresh: set[str]) -> dict[str, Verdict]:
     if any(_is_repeat(item, other) for other in nearest):
         return {} if item.compared else item.verdicts
-    # What a language model or format 1 decided stands, so such a mention meets only the new ones.
-    verdicts: dict[str, Verdict] = {} if item.compared else dict(item.verdicts)
-    for other in nearest:
-        if other.sk in item.verdicts and other.sk not in fresh:
-            verdicts[other.sk] = item.verdicts[other.sk]
-        elif (item.compared or fresh & {item.sk, other.sk}) and (verdict := _verdict(models, other, item)):
-            verdicts[other.sk] = verdict
-    return verdicts
+    known = {each.sk: item.verdicts[each.sk] for each in nearest if each.sk in item.verdicts and each.sk not in fresh}
+    unknown = [each for each in nearest if each.sk not in known]
+    if not item.compared:
+        # What a language model or format 1 decided stands, so such a mention meets only the new ones.
+        return dict(item.verdicts) | judge(models, item, [each for each in unknown if fresh & {item.sk, each.sk}])
+    found = judge(models, item, unknown)
+    gone = (verdict for key, verdict in item.verdicts.items() if key not in known)
+    # A claim that merely holds bears on no other's verdict. When any other comes or goes, all are judged again.
+    if known and {*found.values(), *gone} - {"holds"}:
+        found = judge(models, item, nearest)
+    return known | found
 
 
 def _is_repeat(item: MentionItem, other: MentionItem) -> bool:
     return (item.group, item.identity) == (other.group, other.identity)
-
-
-def _verdict(models: Models, earlier: MentionItem, later: MentionItem) -> Verdict | None:
-    change, bars = models.change(earlier.statement, later.statement), calibration()
-    if change is None:
-        return None
-    if earlier.mention().ties_with(later.mention()):
-        change = Change._make(map(max, change, models.change(later.statement, earlier.statement) or change))
-    if not same_speaker(earlier.speaker, later.speaker) and change.shared < SHARED:
-        return "holds"
-    numbers, others = (numbers_in(with_digits(each.wording)) for each in (earlier, later))
-    if change.same >= bars.same and (numbers <= others or others <= numbers):
-        return "same"
-    return "replaces" if change.replaces >= bars.replaces else "unsure" if change.replaces >= bars.unsure else "holds"

@@ -7,6 +7,8 @@ from recite.api.paging import fill
 from recite.domain.access import Caller
 from recite.domain.errors import Invalid
 from recite.domain.scoring import choose_weights
+from recite.providers.model_files import MINILM
+from recite.providers.reader.turning import turning
 from recite.search.relevance import Query, relevance
 from recite.services.notes.collection import Collection, Notes, pool_collection, read_collections
 from recite.services.notes.present import load_notes
@@ -29,7 +31,10 @@ def recall(runtime: Runtime, caller: Caller, request: RecallRequest, pool: str |
         Collection(runtime, caller) if name is None else pool_collection(runtime, caller, name) for name in names
     ]
     weights = choose_weights(request.query, request.wi, request.wr, request.wrel)
-    query = Query(request.query, runtime.embed_query(request.query))
+    vector = runtime.embed_query(request.query)
+    query = Query(
+        request.query, vector, turning("answer").halfway(vector) if vector and runtime.model == MINILM else None
+    )
     reranker = runtime.reranker if request.preset == "accuracy" else None
     notices = [NO_RERANKER] if request.preset == "accuracy" and reranker is None else []
 

@@ -1,0 +1,29 @@
+"""A pair of texts for one of the reader's tasks, with what the reader should make of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+from recite.domain.candidates import Span
+from recite.providers.reader.encoding import Task
+from training.chats import Claim
+
+Embed = Callable[[str], NDArray[Any]]
+"""Gives a unit vector."""
+
+
+@dataclass
+class Example:
+    task: Task
+    first: str
+    second: str
+    held_out: bool
+    source: str
+    """`line` if it was written as a pair, `chat` or `topic` if it comes from one, and `made` if code paired it."""
+    label: str | None = None
+    flags: dict[str, bool] = field(default_factory=dict)
+    spans: list[Span] = field(default_factory=list)
+    """The claims, carried words or echoes in the text that the task marks."""
+    claims: list[Claim] | None = None
