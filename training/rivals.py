@@ -14,7 +14,7 @@ from training.bars import above
 from training.example import Example
 
 # The shares of look-alikes, and of facts that hold to the end of a history, that may pass each bar.
-RETIRED, DOUBTED = (0.03, 0.01), (0.10, 0.04)
+RETIRED, DOUBTED = (0.025, 0.01), (0.10, 0.04)
 LIKENESSES, WEIGHTS, RIVAL_WEIGHTS = (0.4, 0.5, 0.6), (0, 4, 8), (0, 1, 2, 3)
 
 
