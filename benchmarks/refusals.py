@@ -77,6 +77,7 @@ def files() -> Iterator[Case]:
     yield _file("CSV: different rows that grow", "a.csv", f"name\n{different}".encode())
     yield _file("CSV: damaged at its end", "a.csv", _filled("", "1\n", '"'))
     yield _file("JSON: grows past the limit", "a.json", _filled('{"abcdef":[', "[1],", "1]}"))
+    yield _file("JSON: records that just pass the limit", "a.json", _filled('{"abcdefghi":[', '{"a":1},', "1]}"))
     yield _file("JSON: damaged at its end", "a.json", _filled("", "1\n", "{"))
     yield _file("JSON: nests too deeply at its end", "a.json", _filled("", "[1]", '{"a":' * 200 + "1" + "}" * 200))
     yield _file("HTML: empty cells", "a.html", _filled("<table>", "<tr><td>"))

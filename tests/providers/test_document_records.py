@@ -117,6 +117,14 @@ def test_json_that_nests_too_deeply_is_refused_before_any_of_it_is_laid_out(monk
         read('{"fine": 1}\n' + ending, "a.jsonl")
 
 
+def test_a_json_list_that_cannot_fit_is_refused_before_its_items_are_laid_out(monkeypatch):
+    laid_out = []
+    monkeypatch.setattr("recite.providers.documents.json_text.record_line", lambda fields: laid_out.extend(fields))
+    with pytest.raises(Unreadable, match="too large"):
+        read(json.dumps({"k" * 10_000: [{"a": 1}] * 1000}), "a.json")
+    assert laid_out == []
+
+
 def test_a_json_path_may_have_100_keys_and_no_more():
     assert read('{"a":' * 100 + "1" + "}" * 100, "a.json").endswith(".a: 1")
     with pytest.raises(Unreadable, match="nests too deeply"):

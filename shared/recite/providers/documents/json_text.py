@@ -1,25 +1,25 @@
 """JSON and JSON Lines: a line for each record, with its keys before its values and its escapes undone."""
 
 import json
-import re
 from array import array
 from collections.abc import Iterator
 from itertools import accumulate
+from json.scanner import make_scanner
 from typing import Any
 
 from recite.api.json_text import without_strings
 from recite.providers.documents.errors import Unreadable
 from recite.providers.documents.fields import field_text, record_line
-from recite.providers.documents.limits import join_within_limit
+from recite.providers.documents.limits import check_length, join_within_limit
 
 MAX_KEYS = 100
 """In the path of one value."""
 MAX_NESTING = 500
-_VALUE_START = re.compile(r"\S")
 # An object comes as a tuple of its pairs, so that a repeated key loses nothing. Numbers keep their digits.
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False)
 _STEPS = bytes.maketrans(b"[{]}", array("b", [1, 1, -1, -1]))
 _CONTAINERS = frozenset((list, tuple))
+_CONSTANTS = {None: "null", True: "true", False: "false", (): "{}"}
 
 Path = tuple[str, ...]
 
@@ -40,10 +40,17 @@ def read_json(text: str) -> str:
 
 
 def _values(text: str) -> Iterator[Any]:
-    position = 0
-    while start := _VALUE_START.search(text, position):
-        value, position = _DECODER.raw_decode(text, start.start())
-        yield value
+    """A file can hold a million of them, so the scanner is called directly, without what `raw_decode` wraps it in."""
+    scan, position, end = make_scanner(_DECODER), 0, len(text)  # type: ignore[arg-type]
+    try:
+        while position < end:
+            if text[position].isspace():
+                position += 1
+            else:
+                value, position = scan(text, position)
+                yield value
+    except StopIteration as stop:
+        raise json.JSONDecodeError("Expecting value", text, stop.value) from None
 
 
 def _check_nesting(text: str) -> None:
@@ -57,6 +64,8 @@ def _check_nesting(text: str) -> None:
 
 def _item_lines(path: Path, items: list[Any]) -> Iterator[str]:
     name = ".".join(path)
+    # Each item gives at least a line with the name and a character, so a long list is refused before it is laid out.
+    check_length(len(items) * len(field_text((name, "0"))))
     for item in items:
         if isinstance(item, tuple) and item:
             yield from _record_lines(path, item)
@@ -68,28 +77,24 @@ def _item_lines(path: Path, items: list[Any]) -> Iterator[str]:
 
 def _record_lines(path: Path, record: Any) -> Iterator[str]:
     """A record keeps the objects within it on its line. Lists of records follow it, named by their paths."""
-    lists = []
-
-    def plain_fields() -> Iterator[tuple[str, str]]:
-        for name, item in _fields(path, record):
-            if _is_plain(item):
-                yield ".".join(name), _plain(item)
-            else:
-                lists.append((name, item))
-
-    yield record_line(plain_fields())
+    lists: list[tuple[Path, Any]] = []
+    yield record_line(_plain_fields(path, record, lists))
     for name, items in lists:
         yield from _item_lines(name, items)
 
 
-def _fields(path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
-    if len(path) > MAX_KEYS:
+def _plain_fields(path: Path, record: Any, lists: list[tuple[Path, Any]]) -> Iterator[tuple[str, str]]:
+    """Adds the other fields to `lists`."""
+    if len(path) >= MAX_KEYS:
         raise RecursionError
-    if isinstance(value, tuple) and value:
-        for key, item in value:
-            yield from _fields((*path, key), item)
-    else:
-        yield path, value
+    for key, item in record:
+        name = (*path, key)
+        if isinstance(item, tuple) and item:
+            yield from _plain_fields(name, item, lists)
+        elif _is_plain(item):
+            yield ".".join(name), _plain(item)
+        else:
+            lists.append((name, item))
 
 
 def _is_plain(value: Any) -> bool:
@@ -99,4 +104,4 @@ def _is_plain(value: Any) -> bool:
 def _plain(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_plain, value)) or "[]"
-    return (value.strip() or '""') if isinstance(value, str) else "{}" if value == () else json.dumps(value)
+    return (value.strip() or '""') if isinstance(value, str) else _CONSTANTS[value]
