@@ -43,7 +43,7 @@ def find_notes(runtime: Runtime, caller: Caller, query: str) -> FoundNotes:
         is_near = hit.coverage >= SURE_COVERAGE or hit.meaning >= SURE_COSINE
         if verdict == "answers" and question.intent != "advice":
             answers.append(of_note(note, hit.score))
-        elif verdict in ("answers", "related") or (verdict == "unsure" and is_near) or hit.coverage == 1:
+        elif verdict in ("answers", "related") or (verdict == "unsure" and is_near):
             related.append(of_note(note, hit.score * SECOND_BLOCK_SHARE))
     return FoundNotes(answers, related, found.warnings or (), question)
 
