@@ -49,16 +49,12 @@ from training.weighing import fit_weighing
     "--focus", metavar="PREFIX", multiple=True, help="These files are new to --start. The rest count as learnt."
 )
 @click.option("--review", default=REVIEW_SHARE, show_default=True, help="The share of what is learnt in each epoch.")
-@click.option("--screen", metavar="PREFIX", help="In these files, a negative that --start is sure of counts as learnt.")
+@click.option("--screen", is_flag=True, help="In the new files too, a pair that --start is sure of counts as learnt.")
 def main(
-    work: Path,
-    epochs: int,
-    start: Path | None,
-    rate: float,
-    focus: tuple[str, ...],
-    review: float,
-    screen: str | None,
+    work: Path, epochs: int, start: Path | None, rate: float, focus: tuple[str, ...], review: float, screen: bool
 ) -> None:
+    if screen and not (start and focus):
+        raise click.UsageError("--screen needs --start and --focus.")
     work.mkdir(parents=True, exist_ok=True)
     repository, revision = READER_BASE
     weights, published = (
@@ -75,10 +71,11 @@ def main(
     network = Network(load_base(weights))
     if start:
         network.load(load_file(start))
-    new = {(each.first, each.second) for prefix in focus for each in examples(embed, prefix)}
+    focused = [each for prefix in focus for each in examples(embed, prefix)]
+    new = {(each.first, each.second) for each in focused}
     if start and screen:
         convert(weights, work / MODEL_FILE, start)
-        new -= {(each.first, each.second) for each in already_learnt(work, examples(embed, screen))}
+        new -= {(each.first, each.second) for each in already_learnt(work, focused)}
     lessons = [
         Lesson(each.task, encoded(tokenizer, each), learnt=bool(focus) and (each.first, each.second) not in new)
         for each in data

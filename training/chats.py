@@ -1,14 +1,13 @@
 """Reads the labelled chats. `data/README.md` gives their format."""
 
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import cast
 
 from recite.domain.candidates import KINDS, Kind, Span
 from recite.domain.carrying import carrying
-from training.lines import DATA
+from training.lines import read_blocks
 
 CHATS_A_HELD_OUT_CHAT = 8
 _TURN = re.compile(r"(?P<role>[ua])(?:\((?P<name>[^)]+)\))?: ?(?P<text>.*)")
@@ -72,13 +71,9 @@ class Chat:
 
 
 def read_chats(prefix: str = "") -> Iterator[Chat]:
-    for file in sorted((DATA / "chats").glob(f"{prefix}*.txt")):
-        for number, block in enumerate(re.split(r"(?m)^===.*$", file.read_text(encoding="utf-8"))):
-            lines = [line for line in block.splitlines() if line.strip() and not line.startswith("#")]
-            if lines:
-                held_out = zlib.crc32(f"{file.name} {number}".encode()) % CHATS_A_HELD_OUT_CHAT == 0
-                turns = [read_turn(line) for line in lines if not line.startswith("q ")]
-                yield Chat(turns, held_out, [read_question(line) for line in lines if line.startswith("q ")])
+    for lines, held_out in read_blocks("chats", CHATS_A_HELD_OUT_CHAT, prefix):
+        turns = [read_turn(line) for line in lines if not line.startswith("q ")]
+        yield Chat(turns, held_out, [read_question(line) for line in lines if line.startswith("q ")])
 
 
 def read_question(line: str) -> Question:

@@ -21,7 +21,7 @@ class Example:
     second: str
     held_out: bool
     source: str
-    """`line` if it was written as a pair, `chat` or `topic` if it comes from one, and `made` if code paired it."""
+    """`line` if it was written as a pair, `made` if code paired it, or else `chat`, `topic` or `revision`."""
     label: str | None = None
     flags: dict[str, bool] = field(default_factory=dict)
     spans: list[Span] = field(default_factory=list)

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 
 from training.chats import read_chats
 from training.example import Embed, Example
-from training.from_chats import examples_in, unanswered
+from training.from_chats import examples_in
+from training.from_groups import in_revisions, in_topics
 from training.lines import read_lines, unbraced
-from training.topics import read_groups
 
-QUESTIONS_A_TOPIC = 2
 # Two random lines can be a true pair, but hardly if they are less alike than this.
 UNRELATED_COSINE = 0.2
 NAMES = "Amara Bruno Chen Dalia Emeka Freya Goran Hana Ivo Jun Kofi Lena Mateo Nia Omar Pia Rui Sara Theo Will".split()  # noqa: SIM905
@@ -22,7 +21,8 @@ _THE_USER = re.compile(r"\bthe user\b", re.IGNORECASE)
 def examples(embed: Embed, prefix: str = "") -> list[Example]:
     """From the files whose names start with `prefix`."""
     rng, intents = random.Random(0), read_lines("intents", 2, prefix)
-    found = [*_changes(prefix, embed, rng), *_echoes(prefix), *_answers(prefix, embed, rng), *_topics(prefix, embed)]
+    found = [*_changes(prefix, embed, rng), *_echoes(prefix), *_answers(prefix, embed, rng)]
+    found += (*in_topics(prefix, embed), *in_revisions(prefix, embed))
     found += (Example("intent", query, "", out, "line", label) for (label, query), out in intents)
     for chat in read_chats(prefix):
         found += examples_in(chat, embed, rng)
@@ -66,16 +66,3 @@ def _answers(prefix: str, embed: Embed, rng: random.Random) -> Iterator[Example]
         text = stranger.fields[2]
         if stranger.held_out == out and rng.random() < 0.2 and embed(question) @ embed(text) < UNRELATED_COSINE:
             yield Example("answer", question, text, out, "made", "neither")
-
-
-def _topics(prefix: str, embed: Embed) -> Iterator[Example]:
-    """A question meets one of its answers, and of one neighbouring topic the statement that is most like it."""
-    for topics, out in read_groups(prefix):
-        for topic in topics:
-            rng = random.Random(topic.statements[0])
-            for question in rng.sample(topic.questions, QUESTIONS_A_TOPIC):
-                answer, neighbour = rng.choice(topic.statements), rng.choice([t for t in topics if t is not topic])
-                likest = max(neighbour.statements, key=lambda text: float(embed(question) @ embed(text)))
-                yield Example("answer", question, answer, out, "topic", "answers")
-                label = unanswered(float(embed(question) @ embed(likest)))
-                yield Example("answer", question, likest, out, "topic", label)

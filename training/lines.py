@@ -1,4 +1,4 @@
-"""Reads the files that hold one labelled pair a line."""
+"""Reads the data files, and decides what is held out."""
 
 import re
 import zlib
@@ -29,6 +29,14 @@ def read_lines(folder: str, fields: int, prefix: str = "") -> Iterator[Line]:
                     raise ValueError(f"{file.name}:{number + 1} has {len(parts)} fields, not {fields}.")
                 block = zlib.crc32(f"{file.name} {number // LINES_A_BLOCK}".encode())
                 yield Line(parts, block % BLOCKS_A_HELD_OUT_BLOCK == 0)
+
+
+def read_blocks(folder: str, blocks_a_held_out_block: int, prefix: str = "") -> Iterator[tuple[list[str], bool]]:
+    """The lines after each `===`, and whether they are held out."""
+    for file in sorted((DATA / folder).glob(f"{prefix}*.txt")):
+        for number, block in enumerate(re.split(r"(?m)^===.*$", file.read_text(encoding="utf-8"))):
+            if lines := [line for line in block.splitlines() if line.strip() and not line.startswith("#")]:
+                yield lines, zlib.crc32(f"{file.name} {number}".encode()) % blocks_a_held_out_block == 0
 
 
 def unbraced(marked: str) -> tuple[str, list[Span]]:

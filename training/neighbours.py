@@ -17,8 +17,8 @@ from recite.services.memory.likeness import MAX_COMPARED, shared_words
 from training.chats import read_chats
 from training.example import Embed, Example
 from training.from_chats import standing_before
+from training.groups import read_revisions, read_topics
 from training.lines import read_lines
-from training.topics import read_groups
 from training.turning import Field, fit_turning
 
 WORD_WEIGHTS = (0.05, 0.1, 0.2, 0.3, 0.45)
@@ -71,6 +71,12 @@ def _changes() -> Iterator[Field]:
                 [each in claim.links if each in standing else None for each in numbers] for claim, standing in later
             ]
             yield Field([claim.content for claim, _ in later], [claim.content for claim in chat.claims], fits)
+    for revisions, held_out in read_revisions():
+        if not held_out:
+            changes = [(each, text) for each in revisions for text in each.changed]
+            facts = [(each, text) for each in revisions for text in each.earlier]
+            fits = [[each is other for other, _ in facts] for each, _ in changes]
+            yield Field([text for _, text in changes], [text for _, text in facts], fits)
     for (label, earlier, statement), held_out in read_lines("changes", 3):
         if not held_out:
             yield Field([statement], [earlier], [[not label.startswith("K")]])
@@ -81,7 +87,7 @@ def _answers() -> Iterator[Field]:
         if chat.questions and not chat.held_out:
             fits = [[claim.number in question.answered_by for claim in chat.claims] for question in chat.questions]
             yield Field([question.text for question in chat.questions], [claim.content for claim in chat.claims], fits)
-    for topics, held_out in read_groups():
+    for topics, held_out in read_topics():
         if not held_out:
             asked = [(topic, text) for topic in topics for text in topic.questions]
             told = [(topic, text) for topic in topics for text in topic.statements]

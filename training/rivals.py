@@ -15,6 +15,8 @@ from training.example import Example
 
 # The shares of look-alikes, and of facts that hold to the end of a history, that may pass each bar.
 RETIRED, DOUBTED = (0.025, 0.01), (0.10, 0.04)
+LIKELY = 0.5
+"""However few errors a lower bar would let through, a claim is not retired on less."""
 LIKENESSES, WEIGHTS, RIVAL_WEIGHTS = (0.4, 0.5, 0.6), (0, 4, 8), (0, 1, 2, 3)
 
 
@@ -51,7 +53,7 @@ def fit_changes(reader: Deberta, examples: Sequence[Example], embed: Embed, keep
 
 def _readings(reader: Deberta, examples: Sequence[Example], embed: Embed, keep: float) -> Iterator[Reading]:
     for each in examples:
-        if each.task == "change" and each.source != "made":
+        if each.task == "change" and each.source in ("line", "chat"):
             chance = reader.change(each.first, each.second).replaces
             # A wish or a joke retires nothing if it is not kept as a claim.
             if (each.source, each.label) == ("line", "holds") and not reader.clauses("", each.second, keep):
@@ -75,6 +77,7 @@ def _result(readings: Sequence[Reading], discount: Discount, rival_weight: float
     ended = {example.first for example, _ in weighed if example.label == "replaces"}
     wrong = (scores["line", "holds"], [chance for claim, chance in worst.items() if claim not in ended])
     replaces, unsure = (max(map(above, wrong, shares)) for shares in (RETIRED, DOUBTED))
+    replaces = max(replaces, LIKELY)
     lines, chats, alike, holding = (
         fmean(chance >= replaces for chance in each)
         for each in (scores["line", "replaces"], scores["chat", "replaces"], *wrong)

@@ -10,20 +10,23 @@ from recite.providers.model_files import MODEL_FILE, TOKENIZER_FILE
 from recite.providers.reader.deberta import Deberta
 from training.example import Example
 
-# Most pairs of a history are easy negatives. Its positives are few, so all of those are taught.
-SURE = 0.9
+# A change must be near certain to retire a claim, and only a likely one is a danger to a claim that holds.
+SURE = {"replaces": 0.95, "same": 0.8, "holds": 0.75, "answers": 0.85, "related": 0.8, "neither": 0.8}
 
 
 def already_learnt(folder: Path, examples: Sequence[Example]) -> list[Example]:
-    """The negatives that the model in `folder` is sure of."""
+    """The changes and answers, and the pairs that are neither, that the model in `folder` is sure of."""
     reader = Deberta(folder / MODEL_FILE, folder / TOKENIZER_FILE)
 
     def is_learnt(example: Example) -> bool:
         if example.task == "answer":
-            return 1 - reader.answer(example.first, example.second).answers >= SURE
-        change = reader.change(example.first, example.second)
-        return 1 - change.replaces - change.same >= SURE
+            answers = reader.answer(example.first, example.second).answers
+            chances = {"answers": answers, "related": 1 - answers, "neither": 1 - answers}
+        else:
+            change = reader.change(example.first, example.second)
+            chances = {"replaces": change.replaces, "same": change.same, "holds": 1 - change.replaces - change.same}
+        return chances[example.label or ""] >= SURE[example.label or ""]
 
-    negatives = [each for each in examples if each.label in ("holds", "related", "neither") and not each.held_out]
+    pairs = [each for each in examples if each.task in ("change", "answer") and not each.held_out]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(compress(negatives, pool.map(is_learnt, negatives)))
+        return list(compress(pairs, pool.map(is_learnt, pairs)))

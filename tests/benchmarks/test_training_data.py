@@ -1,7 +1,7 @@
 """A label that names no claim would silently turn a true pair into a negative."""
 
 from training.chats import read_chats
-from training.topics import read_groups
+from training.groups import read_revisions, read_topics
 
 
 def test_links_and_questions_name_claims_of_their_own_chat():
@@ -12,6 +12,12 @@ def test_links_and_questions_name_claims_of_their_own_chat():
 
 
 def test_no_statement_answers_two_topics_of_a_group():
-    for topics, _ in read_groups():
+    for topics, _ in read_topics():
         statements = [text for topic in topics for text in set(topic.statements)]
         assert len(statements) == len(set(statements)), topics[0].questions
+
+
+def test_no_statement_both_changes_a_fact_and_leaves_it():
+    for revisions, _ in read_revisions():
+        for each in revisions:
+            assert set(each.changed).isdisjoint([*each.earlier, *each.beside]), each.earlier
