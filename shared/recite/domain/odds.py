@@ -23,5 +23,10 @@ def beside_best(chance: float, best: float, weight: float) -> float:
     return chance if chance >= best else _scaled(chance, (chance * (1 - best) / (best * (1 - chance))) ** weight)
 
 
+def is_within(chance: float, other: float, times: float) -> bool:
+    """Whether its odds fall short of the other's by no more than so many times."""
+    return times * chance * (1 - other) >= other * (1 - chance)
+
+
 def _scaled(chance: float, factor: float) -> float:
     return chance * factor / (chance * factor + 1 - chance)

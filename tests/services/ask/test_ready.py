@@ -41,6 +41,18 @@ def test_evidence_that_is_far_from_the_question_needs_more_than_the_readers_word
     assert kim.ask("What did we swap Redis for?")["status"] == "ready"
 
 
+@pytest.mark.parametrize(("chance", "leads"), [(0.97, "latex"), (0.8, "wasps")])
+def test_a_later_answer_leads_unless_the_reader_is_far_less_sure_of_it(lite, kim, monkeypatch, chance, leads):
+    def answer(_, text):
+        return Answer(answers=chance if "latex" in text else 0.98, related=0.99)
+
+    monkeypatch.setattr(lite.default.runtime.reader, "answer", answer)
+    kim.say("I am allergic to wasps.", at=JAN)
+    kim.say("I am badly allergic to latex gloves and balloons.", at=FEB)
+    status, text = first(kim.ask("What am I allergic to?"))
+    assert (status, leads in text) == ("ready", True)
+
+
 def test_a_short_reply_goes_before_the_question_that_it_answers(lite, kim, monkeypatch):
     monkeypatch.setattr(lite.default.runtime.reader, "answer", lambda *_: Answer(answers=0, related=0.9))
     kim.say(assistant("Any bonus this year?"), "800, bit stingy")

@@ -122,6 +122,15 @@ def test_carried_words_go_with_their_withdrawal_and_their_erasure(sam):
     assert sam.claims(state=[*STATES, "withdrawn"]) == []
 
 
+def test_a_claim_stops_carrying_a_whole_fact_once_that_has_changed(sam):
+    truck = sam.learn("my 2012 toyota hilux", at=JAN)
+    mileage = sam.learn("it has 200k on the clock", at=FEB)
+    assert "hilux" in mileage["content"]
+    sam.say("I like trains.", at=APR, replaces=[truck["id"]])
+    context = served(sam.context())
+    assert ("200k" in context, "hilux" in context) == (True, False)
+
+
 def test_a_correction_of_several_sentences_can_be_superseded(sam):
     ok(sam.correct(sam.learn("I live in Oslo.", at=JAN), "I live in Bergen. I moved in May."))
     lima = sam.learn("I live in Lima now.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from recite.domain.carrying import carrying
+from recite.domain.odds import is_within
 from recite.domain.wording import numbers_in
 from recite.extraction.own_words import untagged
 from recite.providers.reader.port import calibration
@@ -11,7 +12,7 @@ from recite.search.relevance import SURE_COVERAGE
 from recite.services.ask.evidence import Pick
 from recite.services.ask.question import Question
 from recite.services.ask.shortlist import Corpus, Hit
-from recite.services.ask.weighing import answers, weighed
+from recite.services.ask.weighing import answer_chance, weighed
 from recite.services.memory.cues import speaker_code
 from recite.services.memory.excerpts import Censor
 from recite.services.runtime import Runtime
@@ -26,6 +27,8 @@ BUDGET = 1000
 PAIR_COST = 60
 EVIDENCE_CHARACTERS = 320
 RIVALS = 4
+UPDATE_ODDS = 7
+"""A later answer whose odds are so many times worse is a neighbouring fact, and no update."""
 LIKELY = 0.5
 CLAIMS_A_FETCH = 8
 OTHER_SPEAKER_SHARE = 0.75
@@ -38,6 +41,8 @@ class Judge:
         self._embed = runtime.embed_query
         self._claims: dict[str, str] = {}
         self._spent = 0
+        self._chances: dict[str, float] = {}
+        """By the text of each answer that the reader judged."""
         self.verdicts: dict[object, Verdict] = {}
         """By the key of each pick that was judged."""
         numbers = numbers_in(without_written_periods(question.text))
@@ -60,9 +65,16 @@ class Judge:
         pick, hit = answer
         if not self._question.looks_back:
             later = [each for each in picks[:RIVALS] if each[1].said_at > hit.said_at and each[1].voice == hit.voice]
-            pick, hit = self.first_answer(sorted(later, key=lambda each: -each[1].said_at)) or answer
+            later.sort(key=lambda each: -each[1].said_at)
+            pick, hit = next((each for each in later if self._could_update(answer, each)), answer)
         claims = [each for each in picks if each[1] is hit and each[0].claim_id]
         return (pick.quote and self.first_answer(claims[:2])) or (pick, hit)
+
+    def _could_update(self, answer: tuple[Pick, Hit], later: tuple[Pick, Hit]) -> bool:
+        if not self.first_answer([later]):
+            return False
+        first, second = (self._chances.get(self._text(*each)) for each in (answer, later))
+        return first is None or second is None or is_within(second, first, UPDATE_ODDS)
 
     def verdict(self, pick: Pick, hit: Hit | None) -> Verdict:
         if pick.key not in self.verdicts:
@@ -90,7 +102,8 @@ class Judge:
         self._spent += len(asked) + len(text)
         found = reader.answer(asked, text)
         # A speaker's name on both sides would make any two texts alike.
-        if answers(self._embed, question.aim, text.removeprefix(self._label(hit)), found.answers):
+        if chance := answer_chance(self._embed, question.aim, text.removeprefix(self._label(hit)), found.answers):
+            self._chances[text] = chance
             return "answers"
         related = weighed(found.related, max(hit.meaning, hit.aimed)) if hit and question.aim else found.related
         return "related" if related >= LIKELY else "unsure" if related >= bars.related else "neither"

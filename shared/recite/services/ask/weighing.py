@@ -9,15 +9,15 @@ from recite.search.vectors import likeness
 Embed = Callable[[str], bytes | None]
 
 
-def answers(embed: Embed, aim: bytes | None, evidence: str, chance: float) -> bool:
-    """Whether the evidence answers, given the reader's `chance` that it does. Without an aim, that decides."""
+def answer_chance(embed: Embed, aim: bytes | None, evidence: str, chance: float) -> float:
+    """The reader's `chance` that the evidence answers, weighed if there is an aim. It is 0 if that misses the bar."""
     bars = calibration()
     if aim is None:
-        return chance >= bars.answers
+        return chance if chance >= bars.answers else 0
     # Weighing only lowers a chance, so one that is under the bar already costs no embedding.
-    if chance < bars.weighed_answers:
-        return False
-    return weighed(chance, likeness(aim, embed(evidence))) >= bars.weighed_answers
+    if chance >= bars.weighed_answers:
+        chance = weighed(chance, likeness(aim, embed(evidence)))
+    return chance if chance >= bars.weighed_answers else 0
 
 
 def weighed(chance: float, alike: float) -> float:
