@@ -15,7 +15,7 @@ from training.rivals import fit_changes
 
 # The share of each sort of error that a bar allows.
 DIFFERENT_JOINED = 0.005
-OTHERS_HIDDEN, REPLIES_MISSED = 0.15, 0.015
+OTHERS_HIDDEN, REPLIES_MISSED = 0.15, 0.01
 NEAR_MISSES_READY, RELATED_DROPPED = 0.08, 0.02
 KEEP_BARS = (0.3, 0.45, 0.6, 0.7)
 

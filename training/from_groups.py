@@ -8,7 +8,7 @@ from training.from_chats import unanswered
 from training.groups import read_revisions, read_topics
 
 QUESTIONS_A_TOPIC = 2
-WORTH_SHARE = 0.1
+WORTH_SHARE, INTENT_SHARE = 0.1, 0.15
 
 
 def in_topics(prefix: str, embed: Embed) -> Iterator[Example]:
@@ -22,6 +22,9 @@ def in_topics(prefix: str, embed: Embed) -> Iterator[Example]:
                 yield Example("answer", question, answer, out, "topic", "answers")
                 label = unanswered(float(embed(question) @ embed(likest)))
                 yield Example("answer", question, likest, out, "topic", label)
+            # A question that is taken to ask for everything, or for advice, is never searched for its answer.
+            if rng.random() < INTENT_SHARE:
+                yield Example("intent", rng.choice(topic.questions), "", out, "topic", "fact")
 
 
 def in_revisions(prefix: str, embed: Embed) -> Iterator[Example]:

@@ -17,7 +17,8 @@ from training.example import Example
 RETIRED, DOUBTED = (0.025, 0.01), (0.10, 0.04)
 LIKELY = 0.5
 """However few errors a lower bar would let through, a claim is not retired on less."""
-LIKENESSES, WEIGHTS, RIVAL_WEIGHTS = (0.4, 0.5, 0.6), (0, 4, 8), (0, 1, 2, 3)
+# An unfamiliar name makes a plain change unlike its claim, and a greater weight would then lose it.
+LIKENESSES, WEIGHTS, RIVAL_WEIGHTS = (0.4, 0.5, 0.6), (0, 4), (0, 1, 2, 3)
 
 
 class Reading(NamedTuple):
