@@ -14,7 +14,7 @@ from training.bars import above
 from training.example import Example
 
 # The shares of look-alikes, and of facts that hold to the end of a history, that may pass each bar.
-RETIRED, DOUBTED = (0.025, 0.01), (0.10, 0.04)
+RETIRED, DOUBTED = (0.025, 0.008), (0.10, 0.04)
 LIKELY = 0.5
 """However few errors a lower bar would let through, a claim is not retired on less."""
 # An unfamiliar name makes a plain change unlike its claim, and a greater weight would then lose it.

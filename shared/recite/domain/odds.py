@@ -7,6 +7,9 @@ its subject is. The embedder sees that distance, and the other candidates show w
 import math
 from typing import NamedTuple
 
+TIE = 1.5
+"""Odds that are within so many times of the best's tie with it, as two wordings of one fact do."""
+
 
 class Discount(NamedTuple):
     likeness: float
@@ -19,8 +22,10 @@ class Discount(NamedTuple):
 
 
 def beside_best(chance: float, best: float, weight: float) -> float:
-    """A statement mostly changes one thing. The log of the odds falls by `weight` times its gap to the best's."""
-    return chance if chance >= best else _scaled(chance, (chance * (1 - best) / (best * (1 - chance))) ** weight)
+    """A statement mostly changes one thing. The log of the odds falls by `weight` times its gap to a tie."""
+    if is_within(chance, best, TIE):
+        return chance
+    return _scaled(chance, (TIE * chance * (1 - best) / (best * (1 - chance))) ** weight)
 
 
 def is_within(chance: float, other: float, times: float) -> bool:

@@ -126,7 +126,7 @@ def test_a_claim_stops_carrying_a_whole_fact_once_that_has_changed(sam):
     truck = sam.learn("my 2012 toyota hilux", at=JAN)
     mileage = sam.learn("it has 200k on the clock", at=FEB)
     assert "hilux" in mileage["content"]
-    sam.say("I like trains.", at=APR, replaces=[truck["id"]])
+    sam.say("I like trains.", at=APR, infer=False, replaces=[truck["id"]])
     context = served(sam.context())
     assert ("200k" in context, "hilux" in context) == (True, False)
 

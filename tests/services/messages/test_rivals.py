@@ -44,7 +44,7 @@ def test_a_rival_that_had_already_ended_shields_nothing(lite, reads):
 
 def test_a_change_that_fits_two_claims_retires_both(lite, reads):
     paid = "I pay $900 in rent."
-    reads({(RENT, RISE): 0.99, (paid, RISE): 0.99})
+    reads({(RENT, RISE): 0.985, (paid, RISE): 0.98})
     assert current(lite, [(RENT, JAN), (paid, FEB), (RISE, MAR)]) == {RISE}
 
 
