@@ -34,4 +34,4 @@ def is_within(chance: float, other: float, times: float) -> bool:
 
 
 def _scaled(chance: float, factor: float) -> float:
-    return chance * factor / (chance * factor + 1 - chance)
+    return chance * factor / (chance * factor + (1 - chance))
