@@ -18,16 +18,13 @@ def carrying(pieces: Sequence[str], statement: str) -> str:
     return _OPENING + _JOINT.join(pieces) + _CLOSING + statement if pieces else statement
 
 
-def carried_words(content: str, carried: Sequence[Carried]) -> list[str]:
-    """The words of each piece, in `content` as `carrying` made it."""
-    words, at = [], len(_OPENING)
-    for piece in carried:
-        words.append(content[at : at + piece.end - piece.start])
-        at += piece.end - piece.start + len(_JOINT)
-    return words
-
-
 def without_carried(content: str, carried: Sequence[Carried], dropped: Container[Carried]) -> str:
-    words = carried_words(content, carried)
-    kept = [each for piece, each in zip(carried, words, strict=True) if piece not in dropped]
-    return carrying(kept, content[len(carrying(words, "")) :])
+    """`content` as `carrying` made it, less some of what it carries."""
+    if not carried:
+        return content
+    kept, at = [], len(_OPENING)
+    for piece in carried:
+        if piece not in dropped:
+            kept.append(content[at : at + piece.end - piece.start])
+        at += piece.end - piece.start + len(_JOINT)
+    return carrying(kept, content[at - len(_JOINT) + len(_CLOSING) :])

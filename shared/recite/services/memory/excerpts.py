@@ -7,7 +7,7 @@ import regex
 
 from recite.api.v1.claims import Citation, Claim
 from recite.domain.candidates import Span
-from recite.domain.carrying import Carried, carried_words, without_carried
+from recite.domain.carrying import Carried, without_carried
 from recite.domain.mentions import Mention
 from recite.domain.spans import overlap, without
 from recite.services.memory.likeness import ECHO_SHARE, telling_terms
@@ -61,15 +61,14 @@ class Censor:
     def content(self, claim: ClaimItem) -> str:
         """The claim's words, without any that it carries from a statement that is hidden."""
         basis = self._view.mentions[claim.basis]
-        pieces = zip(basis.carried, carried_words(claim.content, basis.carried), strict=True)
-        dropped = {piece for piece, words in pieces if self._is_hidden(piece, words, basis)}
+        dropped = {piece for piece in basis.carried if self._is_hidden(piece, basis)}
         return without_carried(claim.content, basis.carried, dropped)
 
-    def _is_hidden(self, piece: Carried, words: str, carrier: Mention) -> bool:
+    def _is_hidden(self, piece: Carried, carrier: Mention) -> bool:
         """A change leaves its subject's name and the guess that it corrects. A withdrawal leaves nothing."""
         view, span = self._view, (piece.start, piece.end)
         said = (each for each in self._barred_in(piece.message_id) if overlap(span, (each.start, each.end)))
-        if any(view.claims[each.claim_id or ""].frozen or self._restates(words, each, carrier) for each in said):
+        if any(view.claims[each.claim_id or ""].frozen or self._restates(piece, each, carrier) for each in said):
             return True
         echoed = (
             view.mentions.get(each.mention)
@@ -82,12 +81,12 @@ class Censor:
             if each and (name := each.claim_id) and name != carrier.claim_id
         )
 
-    def _restates(self, words: str, retired: Mention, carrier: Mention) -> bool:
+    def _restates(self, piece: Carried, retired: Mention, carrier: Mention) -> bool:
         """Whether the carrier would serve the whole of a fact that has since changed, and not just name someone."""
         claim = self._view.claims[retired.claim_id or ""]
         if claim.kind == "relation" or claim.invalid_at == carrier.said_at or self._is_barred(carrier.claim_id or ""):
             return False
-        return len(words) >= ECHO_SHARE * (retired.end - retired.start)
+        return piece.end - piece.start >= ECHO_SHARE * (retired.end - retired.start)
 
     def _echoes_in(self, message_id: str) -> Iterator[Span]:
         for echo in self._view.echoes.of(message_id):
