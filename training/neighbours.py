@@ -73,10 +73,7 @@ def _changes() -> Iterator[Field]:
             yield Field([claim.content for claim, _ in later], [claim.content for claim in chat.claims], fits)
     for revisions, held_out in read_revisions():
         if not held_out:
-            changes = [(each, text) for each in revisions for text in each.changed]
-            facts = [(each, text) for each in revisions for text in each.earlier]
-            fits = [[each is other for other, _ in facts] for each, _ in changes]
-            yield Field([text for _, text in changes], [text for _, text in facts], fits)
+            yield _by_line([each.changed for each in revisions], [each.earlier for each in revisions])
     for (label, earlier, statement), held_out in read_lines("changes", 3):
         if not held_out:
             yield Field([statement], [earlier], [[not label.startswith("K")]])
@@ -89,10 +86,7 @@ def _answers() -> Iterator[Field]:
             yield Field([question.text for question in chat.questions], [claim.content for claim in chat.claims], fits)
     for topics, held_out in read_topics():
         if not held_out:
-            asked = [(topic, text) for topic in topics for text in topic.questions]
-            told = [(topic, text) for topic in topics for text in topic.statements]
-            fits = [[topic is other for other, _ in told] for topic, _ in asked]
-            yield Field([text for _, text in asked], [text for _, text in told], fits)
+            yield _by_line([each.questions for each in topics], [each.statements for each in topics])
     labelled: dict[str, dict[str, bool]] = defaultdict(dict)
     for (label, question, evidence), held_out in read_lines("answers", 3):
         if not held_out:
@@ -100,3 +94,10 @@ def _answers() -> Iterator[Field]:
     for question, labels in labelled.items():
         if any(labels.values()):
             yield Field([question], list(labels), [list(labels.values())])
+
+
+def _by_line(given: list[list[str]], sought: list[list[str]]) -> Field:
+    """In a group, a text fits those of its own line and no others."""
+    rows, columns = ([(line, text) for line, texts in enumerate(side) for text in texts] for side in (given, sought))
+    fits = [[line == other for other, _ in columns] for line, _ in rows]
+    return Field([text for _, text in rows], [text for _, text in columns], fits)
