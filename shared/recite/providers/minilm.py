@@ -52,7 +52,10 @@ def open_tokenizer(path: Path, max_tokens: int) -> Tokenizer:
 def open_session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    # The operator that this fusion makes is slower than the two that it replaces, and takes a quarter of a reranking.
+    return onnxruntime.InferenceSession(
+        str(path), options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 def latin_only(text: str) -> str:
