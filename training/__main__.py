@@ -19,6 +19,7 @@ from recite.providers.embedder import Embedder, load_embedder
 from recite.providers.model_files import MODEL_FILE, TOKENIZER_FILE
 from recite.providers.reader.deberta import Deberta
 from recite.providers.reader.port import CALIBRATION_FILE, NEIGHBOURS_FILE
+from recite.providers.reader.turning import turning
 from recite_local.models import READER_BASE, ensure_models
 from recite_local.reader.base import load_base, prune_tokenizer
 from recite_local.reader.graph import ADAPTER_FILE, convert
@@ -89,6 +90,7 @@ def main(
     convert(weights, work / MODEL_FILE, adapter)
     # The reader turns vectors by what is saved here.
     np.savez(NEIGHBOURS_FILE, allow_pickle=False, **fit_turnings(embed))
+    turning.cache_clear()
     reader, vector = _remembering(work), cache(embedder.embed_query)
     calibrator = Calibrator(reader, [each for each in data if each.held_out], vector)
     fitted = calibrator.bars() | fit_likeness(reader, data, vector) | fit_weighing(reader, vector)

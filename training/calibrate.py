@@ -1,7 +1,9 @@
 """Sets the reader's bars on the held-out data, with the quantised model that will serve, and lists its errors there."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from statistics import fmean
 
 import numpy as np
@@ -56,7 +58,10 @@ class Calibrator:
         return {"keep": bar}
 
     def _changes(self, keep: float) -> dict[str, float]:
-        judged = [(each, self._reader.change(each.first, each.second)) for each in self._of("change")]
+        pairs = self._of("change")
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            changes = pool.map(lambda each: self._reader.change(each.first, each.second), pairs)
+        judged = list(zip(pairs, changes, strict=True))
         bars = fit_changes(self._reader, self._examples, self._embed, keep)
         different = [change.same for each, change in judged if each.label != "same" and each.source == "line"]
         bars["same"] = max(above(different, DIFFERENT_JOINED), 0.5)

@@ -10,6 +10,8 @@ from recite.domain.carrying import carrying
 from training.lines import read_blocks
 
 CHATS_A_HELD_OUT_CHAT = 8
+UNCLEAR = "unclear"
+"""The link to a claim that may or may not have been replaced. Such a pair is neither taught nor counted."""
 _TURN = re.compile(r"(?P<role>[ua])(?:\((?P<name>[^)]+)\))?: ?(?P<text>.*)")
 _NUMBERS = r"\d+(?:, ?\d+)*"
 _MARK = re.compile(

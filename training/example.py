@@ -27,3 +27,5 @@ class Example:
     spans: list[Span] = field(default_factory=list)
     """The claims, carried words or echoes in the text that the task marks."""
     claims: list[Claim] | None = None
+    shares: dict[str, float] | None = None
+    """What each label should get, where `label` is only the likeliest."""

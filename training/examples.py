@@ -3,12 +3,14 @@
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from training.chats import read_chats
 from training.example import Embed, Example
-from training.from_chats import examples_in
+from training.from_chats import examples_in, pairs_in
 from training.from_groups import in_revisions, in_topics
 from training.lines import read_lines, unbraced
+from training.timelines import read_timelines
 
 # Two random lines can be a true pair, but hardly if they are less alike than this.
 UNRELATED_COSINE = 0.2
@@ -26,6 +28,9 @@ def examples(embed: Embed, prefix: str = "") -> list[Example]:
     found += (Example("intent", query, "", out, "line", label) for (label, query), out in intents)
     for chat in read_chats(prefix):
         found += examples_in(chat, embed, rng)
+    for timeline in read_timelines(prefix):
+        pairs = pairs_in(timeline, embed, rng)
+        found += (_about_a_speaker(each, 0.15) if _is_of_the_user(each) else each for each in pairs)
     return found
 
 
@@ -56,13 +61,26 @@ def _echoes(prefix: str) -> Iterator[Example]:
 def _answers(prefix: str, embed: Embed, rng: random.Random) -> Iterator[Example]:
     lines = list(read_lines("answers", 3, prefix))
     for (label, question, evidence), out in lines:
-        yield Example("answer", question, evidence, out, "line", _ANSWERS[label])
-        if label == "Y" and _THE_USER.search(question) and not evidence.startswith("assistant:"):
-            # The same question about a named speaker, with that speaker's words or another's.
-            asked, other = rng.sample(NAMES, 2)
-            speaker, verdict = rng.choice([(asked, "answers"), (other, "related")])
-            yield Example("answer", _THE_USER.sub(asked, question), f"{speaker}: {evidence}", out, "made", verdict)
+        yield (written := Example("answer", question, evidence, out, "line", _ANSWERS[label]))
+        if label == "Y" and _is_of_the_user(written):
+            yield _about_a_speaker(written, 0.5)
         stranger = rng.choice(lines)
         text = stranger.fields[2]
         if stranger.held_out == out and rng.random() < 0.2 and embed(question) @ embed(text) < UNRELATED_COSINE:
             yield Example("answer", question, text, out, "made", "neither")
+
+
+def _is_of_the_user(example: Example) -> bool:
+    is_asked = example.task == "answer" and _THE_USER.search(example.first) is not None
+    return is_asked and not example.second.startswith("assistant:")
+
+
+def _about_a_speaker(example: Example, others: float) -> Example:
+    """The same question about a named speaker. In the share `others` of the answers, the words are someone else's."""
+    rng = random.Random(example.first + example.second)
+    asked, other = rng.sample(NAMES, 2)
+    speaker, label = (
+        (other, "related") if example.label == "answers" and rng.random() < others else (asked, example.label)
+    )
+    question = _THE_USER.sub(asked, example.first)
+    return replace(example, first=question, second=f"{speaker}: {example.second}", source="made", label=label)

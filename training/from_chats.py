@@ -2,31 +2,49 @@
 
 import random
 from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from recite.domain.spans import overlap
 from recite.extraction.context import TURN_JOINT, TURNS_BACK
+from recite.providers.reader.turning import Towards, turning
+from recite.search.vectors import quantise
 from recite.services.memory.likeness import MAX_COMPARED
 from recite.services.memory.standing import LATEST
 from recite.text.sentences import split_sentences
-from training.chats import Chat, Claim, Turn
+from training.chats import UNCLEAR, Chat, Claim, Turn
 from training.example import Embed, Example
 
 NEAREST_NEGATIVES = 5
-RELATED_COSINE = 0.25
+RELATED_COSINES = (0.1, 0.4)
 WHOLE_TURNS = 0.25
 """Ask reads a turn's excerpt as well as its claims."""
 
 
 def examples_in(chat: Chat, embed: Embed, rng: random.Random) -> Iterator[Example]:
     yield from _worth_in(chat)
-    yield from _changes_in(chat, embed)
     yield from _echoes_in(chat, embed, rng)
+    yield from pairs_in(chat, embed, rng)
+
+
+def pairs_in(chat: Chat, embed: Embed, rng: random.Random) -> Iterator[Example]:
+    """The examples that need only its claims and questions."""
+    yield from _changes_in(chat, embed)
     yield from _answers_in(chat, embed, rng)
 
 
-def unanswered(cosine: float) -> str:
-    """Nobody labels whether what does not answer is at least related, so the cosine decides."""
-    return "related" if cosine >= RELATED_COSINE else "neither"
+def unanswered(question: str, evidence: str, held_out: bool, source: str, cosine: float) -> Example:
+    """Nobody labels whether what does not answer is at least related, so the cosine says how likely that is."""
+    related = float(np.interp(cosine, RELATED_COSINES, (0, 1)))
+    label, shares = "related" if related >= 0.5 else "neither", {"related": related, "neither": 1 - related}
+    return Example("answer", question, evidence, held_out, source, label, shares=shares)
+
+
+def _aimed(towards: Towards, vector: NDArray[Any]) -> NDArray[Any]:
+    """Half turned. The network has learnt most of these texts, and alone it would find fewer rivals than in serving."""
+    return np.frombuffer(turning(towards).halfway(quantise(vector)), np.int8) if vector.any() else vector
 
 
 def _worth_in(chat: Chat) -> Iterator[Example]:
@@ -60,10 +78,10 @@ def _changes_in(chat: Chat, embed: Embed) -> Iterator[Example]:
     # A history is judged by its worst pair, so a held-out one gives as many as serving would compare.
     nearest = MAX_COMPARED + LATEST if chat.held_out else NEAREST_NEGATIVES
     for claim, standing in standing_before(chat):
-        by_likeness = sorted(standing, key=lambda old: -float(embed(old.content) @ embed(claim.content)))
-        for rank, old in enumerate(by_likeness):
-            if old.number in claim.links or rank < nearest or old is standing[-1]:
-                label = claim.links.get(old.number, "holds")
+        aim = _aimed("earlier", embed(claim.content))
+        for rank, old in enumerate(sorted(standing, key=lambda old: -float(embed(old.content) @ aim))):
+            label = claim.links.get(old.number, "holds")
+            if label != UNCLEAR and (label != "holds" or rank < nearest or old is standing[-1]):
                 yield Example("change", old.content, claim.content, chat.held_out, "chat", label)
 
 
@@ -91,11 +109,13 @@ def _echoes_in(chat: Chat, embed: Embed, rng: random.Random) -> Iterator[Example
 def _answers_in(chat: Chat, embed: Embed, rng: random.Random) -> Iterator[Example]:
     turns = {claim.number: turn for turn in chat.turns for claim in turn.claims}
     for question in chat.questions:
-        cosines = {claim.number: float(embed(question.text) @ embed(claim.content)) for claim in chat.claims}
-        for rank, claim in enumerate(sorted(chat.claims, key=lambda claim: -cosines[claim.number])):
+        aim = _aimed("answer", embed(question.text))
+        for rank, claim in enumerate(sorted(chat.claims, key=lambda claim: -float(embed(claim.content) @ aim))):
             if claim.number in question.answered_by or rank <= NEAREST_NEGATIVES:
                 turn, whole = turns[claim.number], not claim.carried and rng.random() < WHOLE_TURNS
                 text, told = (turn.text, turn.claims) if whole else (claim.content, [claim])
-                otherwise = unanswered(cosines[claim.number])
-                label = "answers" if any(each.number in question.answered_by for each in told) else otherwise
-                yield Example("answer", question.text, text, chat.held_out, "chat", label)
+                if any(each.number in question.answered_by for each in told):
+                    yield Example("answer", question.text, text, chat.held_out, "chat", "answers")
+                else:
+                    cosine = float(embed(question.text) @ embed(claim.content))
+                    yield unanswered(question.text, text, chat.held_out, "chat", cosine)

@@ -20,8 +20,7 @@ def in_topics(prefix: str, embed: Embed) -> Iterator[Example]:
                 answer, neighbour = rng.choice(topic.statements), rng.choice([t for t in topics if t is not topic])
                 likest = _likest(question, neighbour.statements, embed)
                 yield Example("answer", question, answer, out, "topic", "answers")
-                label = unanswered(float(embed(question) @ embed(likest)))
-                yield Example("answer", question, likest, out, "topic", label)
+                yield unanswered(question, likest, out, "topic", float(embed(question) @ embed(likest)))
             # A question that is taken to ask for everything, or for advice, is never searched for its answer.
             if rng.random() < INTENT_SHARE:
                 yield Example("intent", rng.choice(topic.questions), "", out, "topic", "fact")

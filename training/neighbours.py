@@ -14,11 +14,12 @@ from recite.providers.reader.port import Reader
 from recite.search.vectors import likeness
 from recite.services.ask.weighing import Embed as Vectors
 from recite.services.memory.likeness import MAX_COMPARED, shared_words
-from training.chats import read_chats
+from training.chats import UNCLEAR, Claim
 from training.example import Embed, Example
 from training.from_chats import standing_before
 from training.groups import read_revisions, read_topics
 from training.lines import read_lines
+from training.timelines import read_histories
 from training.turning import Field, fit_turning
 
 WORD_WEIGHTS = (0.05, 0.1, 0.2, 0.3, 0.45)
@@ -28,7 +29,10 @@ CHANGES_MISSED, ECHOES_MISSED = 0.02, 0.08
 
 
 def fit_turnings(embed: Embed) -> dict[str, NDArray[np.float16]]:
-    turnings = {"earlier": fit_turning(list(_changes()), embed), "answer": fit_turning(list(_answers()), embed)}
+    # Turning the earlier claims too gains little, and every network takes 1.5 MB of a layer.
+    (earlier,) = fit_turning(list(_changes()), embed, both_sides=False)
+    answer, question = fit_turning(list(_answers()), embed, both_sides=True)
+    turnings = {"earlier": earlier, "answer": answer, "question": question}
     return {
         f"{towards}.{name}": values.astype(np.float16)
         for towards, turning in turnings.items()
@@ -63,12 +67,12 @@ def fit_likeness(reader: Reader, examples: Sequence[Example], vector: Vectors) -
 
 
 def _changes() -> Iterator[Field]:
-    for chat in read_chats():
+    for chat in read_histories():
         if not chat.held_out and any(claim.links for claim in chat.claims):
             later = [(claim, {old.number for old in standing}) for claim, standing in standing_before(chat) if standing]
             numbers = [claim.number for claim in chat.claims]
             fits = [
-                [each in claim.links if each in standing else None for each in numbers] for claim, standing in later
+                [_meets(claim, each) if each in standing else None for each in numbers] for claim, standing in later
             ]
             yield Field([claim.content for claim, _ in later], [claim.content for claim in chat.claims], fits)
     for revisions, held_out in read_revisions():
@@ -79,8 +83,12 @@ def _changes() -> Iterator[Field]:
             yield Field([statement], [earlier], [[not label.startswith("K")]])
 
 
+def _meets(claim: Claim, earlier: int) -> bool | None:
+    return None if claim.links.get(earlier) == UNCLEAR else earlier in claim.links
+
+
 def _answers() -> Iterator[Field]:
-    for chat in read_chats():
+    for chat in read_histories():
         if chat.questions and not chat.held_out:
             fits = [[claim.number in question.answered_by for claim in chat.claims] for question in chat.questions]
             yield Field([question.text for question in chat.questions], [claim.content for claim in chat.claims], fits)

@@ -14,7 +14,9 @@ from training.bars import above
 from training.example import Example
 
 # The shares of look-alikes, and of facts that hold to the end of a history, that may pass each bar.
-RETIRED, DOUBTED = (0.025, 0.008), (0.10, 0.04)
+RETIRED, DOUBTED = (0.035, 0.005), (0.10, 0.04)
+HOLDING_COST = 10
+"""A share of holding facts retired outweighs so many times that share of changes caught. Far more facts hold."""
 LIKELY = 0.5
 """However few errors a lower bar would let through, a claim is not retired on less."""
 # An unfamiliar name makes a plain change unlike its claim, and a greater weight would then lose it.
@@ -28,7 +30,7 @@ class Reading(NamedTuple):
 
 
 class Result(NamedTuple):
-    caught: float
+    merit: float
     replaces: float
     unsure: float
     report: str
@@ -38,7 +40,7 @@ def fit_changes(reader: Deberta, examples: Sequence[Example], embed: Embed, keep
     readings = list(_readings(reader, examples, embed, keep))
     grid = product(map(Discount._make, product(LIKENESSES, WEIGHTS)), RIVAL_WEIGHTS)
     results = {each: _result(readings, *each) for each in grid}
-    discount, rival_weight = max(results, key=lambda each: results[each].caught)
+    discount, rival_weight = max(results, key=lambda each: results[each].merit)
     plain, best = results[Discount(LIKENESSES[0], 0), 0], results[discount, rival_weight]
     print(f"change, unweighed: {plain.report}\nchange: {best.report}")
     return {
@@ -84,4 +86,4 @@ def _result(readings: Sequence[Reading], discount: Discount, rival_weight: float
         for each in (scores["line", "replaces"], scores["chat", "replaces"], *wrong)
     )
     report = f"{lines:.3f} in lines and {chats:.3f} in chats, at {alike:.3f} of look-alikes and {holding:.3f} of facts"
-    return Result(lines + chats, replaces, unsure, report)
+    return Result(lines + chats - HOLDING_COST * holding, replaces, unsure, report)

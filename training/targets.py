@@ -32,11 +32,9 @@ def encoded(tokenizer: Tokenizer, example: Example) -> Encoded:
         targets[token, CHANNELS.index(channel)], weights[token, CHANNELS.index(channel)] = value, weight
 
     if example.label:
-        labels = CHOICES[example.task]
+        labels, shares = CHOICES[example.task], example.shares or {example.label: 1}
         for label in labels:
-            expect(
-                0, f"{example.task}.{label}", 1, SMOOTHING / len(labels) + (1 - SMOOTHING) * (label == example.label)
-            )
+            expect(0, f"{example.task}.{label}", 1, SMOOTHING / len(labels) + (1 - SMOOTHING) * shares.get(label, 0))
     for flag, value in example.flags.items():
         expect(0, flag, SMOOTHING / 2 + (1 - SMOOTHING) * value, 0.3 if flag == "shared" else 1)
 

@@ -1,4 +1,4 @@
-"""Fits a network that turns a vector towards what it looks for, and away from everything if nothing fits."""
+"""Fits the networks that turn a vector towards what it looks for, and away from everything if nothing fits."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from training.example import Embed
 
 WIDTH, HIDDEN = 384, 768
 EPOCHS, ROWS_A_BATCH, RATE, DECAY, DROPOUT = 7, 256, 2e-3, 0.1, 0.2
-SHARPNESS, BOUNDARY = 22, 0.4
+SHARPNESS, BOUNDARY = 17, 0.4
 """A pair that fits should be more alike than the boundary, and any other less. So likeness has one scale."""
 TWINS = 0.7
 """Two texts this alike may well seek the same, so what fits the one is no negative for the other."""
@@ -54,20 +54,23 @@ class _Network:
         return Turning._make(each.detach().numpy() for each in parts)
 
 
-def fit_turning(fields: Sequence[Field], embed: Embed) -> Turning:
+def fit_turning(fields: Sequence[Field], embed: Embed, *, both_sides: bool) -> list[Turning]:
+    """That of the given texts and, with `both_sides`, that of the sought ones."""
     torch.manual_seed(0)
-    network, batches = _Network(), list(_batches([_embedded(each, embed) for each in fields]))
-    optimiser = torch.optim.AdamW(
-        [network.direct, network.outer, *network.inner.parameters()], weight_decay=DECAY, fused=True
+    networks, batches = (
+        [_Network() for _ in range(1 + both_sides)],
+        list(_batches([_embedded(f, embed) for f in fields])),
     )
+    tensors = [each for network in networks for each in (network.direct, network.outer, *network.inner.parameters())]
+    optimiser = torch.optim.AdamW(tensors, weight_decay=DECAY, fused=True)
     for step, batch in enumerate(batches):
         optimiser.param_groups[0]["lr"] = RATE * min((step + 1) / 10, 1 - step / len(batches))
         given, sought, *masks = zip(*batch, strict=True)
         joined = _Field(torch.cat(given), torch.cat(sought), *(torch.block_diag(*each) for each in masks))
-        _loss(network, joined).backward()
+        _loss(networks[0], joined._replace(sought=networks[1](joined.sought)) if both_sides else joined).backward()
         optimiser.step()
         optimiser.zero_grad()
-    return network.turning()
+    return [network.turning() for network in networks]
 
 
 def _loss(network: _Network, batch: _Field) -> Tensor:

@@ -3,26 +3,30 @@
 A life's questions are put to its claims. Each labelled pair is set among other people's statements, as in a memory.
 """
 
+import os
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
 from recite.domain.odds import Discount
 from recite.providers.reader.port import Reader
-from recite.search.vectors import likeness
 from recite.services.ask.weighing import Embed
 from training.bars import above
-from training.chats import read_chats
 from training.lines import read_lines
+from training.timelines import read_histories
 
 # Above the tenth that ask promises, since these near misses were written to be hard.
 NEAR_MISSES_READY = 0.125
 UNANSWERABLE_READY = 0.1
 STRANGERS, READ = 12, 6
 LIKENESSES, WEIGHTS = (0.3, 0.35, 0.4, 0.45, 0.5), (0, 5, 10, 15, 20)
+
+Asked = tuple[str, list[tuple[str, bool]]]
+"""A question, and each text that was told with whether it answers."""
 
 
 class Reading(NamedTuple):
@@ -38,7 +42,11 @@ class Case(NamedTuple):
 
 
 def fit_weighing(reader: Reader, embed: Embed) -> dict[str, float]:
-    sets = {NEAR_MISSES_READY: list(_pairs(reader, embed)), UNANSWERABLE_READY: list(_lives(reader, embed))}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        sets = {
+            share: list(pool.map(lambda asked: _case(reader, embed, *asked), questions))
+            for share, questions in ((NEAR_MISSES_READY, _pairs()), (UNANSWERABLE_READY, _lives()))
+        }
     bars = {
         discount: max(_bar(cases, discount, share) for share, cases in sets.items())
         for discount in map(Discount._make, product(LIKENESSES, WEIGHTS))
@@ -50,7 +58,7 @@ def fit_weighing(reader: Reader, embed: Embed) -> dict[str, float]:
     return {"answer_likeness": best.likeness, "unlikeness_weight": best.weight, "weighed_answers": bars[best]}
 
 
-def _pairs(reader: Reader, embed: Embed) -> Iterator[Case]:
+def _pairs() -> Iterator[Asked]:
     labelled: dict[str, dict[str, str]] = defaultdict(dict)
     for (label, question, evidence), held_out in read_lines("answers", 3):
         if held_out:
@@ -60,21 +68,21 @@ def _pairs(reader: Reader, embed: Embed) -> Iterator[Case]:
         others = [(text, False) for text in rng.sample(statements, STRANGERS) if text not in labels]
         for text, label in labels.items():
             if label != "U":
-                yield _case(reader, embed, question, [(text, label == "Y"), *others])
+                yield question, [(text, label == "Y"), *others]
 
 
-def _lives(reader: Reader, embed: Embed) -> Iterator[Case]:
-    for chat in read_chats():
+def _lives() -> Iterator[Asked]:
+    for chat in read_histories():
         for question in chat.questions if chat.held_out else ():
             holding = (claim for claim in chat.claims if claim.number not in chat.ended)
             told = [(claim.content, claim.number in question.answered_by) for claim in holding]
             if not question.answered_by or any(answers for _, answers in told):
-                yield _case(reader, embed, question.text, told)
+                yield question.text, told
 
 
 def _case(reader: Reader, embed: Embed, question: str, told: Iterable[tuple[str, bool]]) -> Case:
     aim = reader.towards_answer(embed(question) or b"")
-    ranked = sorted(((likeness(aim, embed(text)), text, answers) for text, answers in told), reverse=True)
+    ranked = sorted(((aim.likeness(embed(text)), text, answers) for text, answers in told), reverse=True)
     readings = [
         Reading(reader.answer(question, text).answers, alike, answers) for alike, text, answers in ranked[:READ]
     ]

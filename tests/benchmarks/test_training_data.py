@@ -1,11 +1,11 @@
 """A label that names no claim would silently turn a true pair into a negative."""
 
-from training.chats import read_chats
 from training.groups import read_revisions, read_topics
+from training.timelines import read_histories
 
 
 def test_links_and_questions_name_claims_of_their_own_chat():
-    for chat in read_chats():
+    for chat in read_histories():
         links = {number for claim in chat.claims for number in claim.links}
         answers = {number for question in chat.questions for number in question.answered_by}
         assert links | answers <= {claim.number for claim in chat.claims}, chat.turns[0].text

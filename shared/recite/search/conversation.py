@@ -15,6 +15,7 @@ from recite.search.index import Index
 from recite.search.keywords import rarity
 from recite.search.relevance import Matches
 from recite.search.turns import NOWHERE, Turns
+from recite.search.vectors import Aim
 from recite.text.periods import DAY_MS, Period, overlapping
 
 Scores = NDArray[np.float64]
@@ -35,8 +36,7 @@ class SearchTerms:
     periods: list[Period]
     period_only: bool
     asks_when: bool
-    aim: bytes | None
-    """The vector, turned towards what could answer it."""
+    aim: Aim | None
     intent: str
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from recite.search.column import Column
 from recite.search.postings import Postings
-from recite.search.vectors import Vectors
+from recite.search.vectors import Aim, Vectors
 from recite.text.tokens import document_terms
 
 # No term starts with a space, so no query can match a tag.
@@ -83,3 +83,6 @@ class Index:
         cosine = self._vectors.cosine(vector)
         cosine[~self.alive] = np.nan
         return cosine
+
+    def turned_cosine(self, aim: Aim, slots: NDArray[np.intp]) -> NDArray[np.float64]:
+        return self._vectors.turned_cosine(aim, slots)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from recite.search.index import Index
 from recite.search.keywords import KeywordScores, keyword_scores
+from recite.search.vectors import Aim
 from recite.text.tokens import query_terms
 
 KEYWORD_SHARE = 0.4
@@ -18,13 +19,15 @@ SURE_COVERAGE = 0.45
 COVERAGE_AS_COSINE = 0.2
 CLEAR_VALUE = 0.8
 CLEAR_COSINE = 0.55
+TURNED = 48
+"""How many of the vectors nearest to an aim are turned to meet it. The others are compared as they stand."""
 
 
 @dataclass(frozen=True)
 class Query:
     text: str
     vector: bytes | None
-    aim: bytes | None = None
+    aim: Aim | None = None
     """Orders what `vector` has found relevant. It is near to too much for it to say what is off topic."""
 
 
@@ -59,7 +62,7 @@ class Matches(NamedTuple):
     relevant: NDArray[np.bool_]
     keyword: NDArray[np.float64]
     aimed: NDArray[np.float64]
-    """The cosine with a second vector, such as a question's turned towards its answer."""
+    """The cosine with the aim, or else `meaning`."""
 
     def at(self, places: Any) -> "Matches":
         return Matches._make(array[places] for array in self)
@@ -70,7 +73,7 @@ def match(
     vector: bytes | None,
     indexes: Sequence[Index],
     allowed: NDArray[np.bool_],
-    aim: bytes | None = None,
+    aim: Aim | None = None,
 ) -> Matches:
     """Over the slots of all the indexes, end to end. A slot that is not allowed matches nothing."""
     keywords = keyword_scores(terms, indexes)
@@ -79,8 +82,18 @@ def match(
     keyword, meaning = keywords.bm25 * allowed / (keywords.ideal or 1), np.fmax(cosine, 0)
     # A document that cannot be compared by meaning is judged on its keywords alone.
     value = np.where(np.isnan(cosine), keyword, KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * meaning)
-    aimed = np.fmax(np.concatenate([index.cosine(aim) for index in indexes]), 0) * allowed if aim else meaning
+    aimed = _aimed(aim, indexes, allowed) if aim else meaning
     return Matches(value, meaning, keywords.coverage * allowed, allowed & is_relevant(keywords, cosine), keyword, aimed)
+
+
+def _aimed(aim: Aim, indexes: Sequence[Index], allowed: NDArray[np.bool_]) -> NDArray[np.float64]:
+    cosine = np.fmax(np.concatenate([index.cosine(aim.vector) for index in indexes]), 0) * allowed
+    # Ties at the bar are all left out, since slots differ between instances.
+    bar = np.partition(cosine, -TURNED - 1)[-TURNED - 1] if len(cosine) > TURNED else 0
+    for index, own in zip(indexes, np.split(cosine, np.cumsum([*map(len, indexes)])), strict=False):
+        if len(slots := np.flatnonzero(own > bar)):
+            own[slots] = np.fmax(index.turned_cosine(aim, slots), 0)
+    return cosine
 
 
 def relevance(query: Query, corpora: Sequence[tuple[Index, NDArray[np.bool_]]]) -> Relevance:

@@ -1,6 +1,6 @@
 """Unit vectors as int8, any number to a slot."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,7 +15,11 @@ LATER_VECTOR_SHARE = 0.9
 
 
 def quantise(vector: NDArray[np.floating]) -> bytes:
-    return bytes(np.rint(vector / np.linalg.norm(vector) * SCALE).astype(np.int8))
+    return quantised(vector).tobytes()
+
+
+def quantised(rows: NDArray[np.floating]) -> NDArray[np.int8]:
+    return np.rint(rows / np.linalg.norm(rows, axis=-1, keepdims=True) * SCALE).astype(np.int8)
 
 
 def likeness(aim: bytes, vector: bytes | None) -> float:
@@ -24,6 +28,18 @@ def likeness(aim: bytes, vector: bytes | None) -> float:
         return 1
     one, other = (np.frombuffer(each, np.int8).astype(np.float32) for each in (aim, vector))
     return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other)))
+
+
+class Aim(NamedTuple):
+    """A query's vector, turned towards what it looks for. A stored vector is turned too, to meet it."""
+
+    vector: bytes
+    turn: Callable[[NDArray[np.int8]], NDArray[np.int8]]
+    """By row."""
+
+    def likeness(self, vector: bytes | None) -> float:
+        turned = self.turn(np.frombuffer(vector, np.int8)).tobytes() if vector and any(vector) else None
+        return likeness(self.vector, turned)
 
 
 class _Layout(NamedTuple):
@@ -78,6 +94,17 @@ class Vectors:
             np.maximum.at(nearest, layout.owners, LATER_VECTOR_SHARE * dots[layout.later])
             np.minimum(nearest / SCALE**2, 1, out=nearest)
         return nearest
+
+    def turned_cosine(self, aim: Aim, slots: NDArray[np.intp]) -> NDArray[np.float64]:
+        """For slots that have vectors. Of each, only the one that is nearest as it stands is turned."""
+        query, sizes = np.frombuffer(aim.vector, np.int8).astype(np.float32), self._sizes.values
+        ends, nearest = np.cumsum(sizes)[slots], np.empty((len(slots), len(query)), np.int8)
+        shares = np.ones(len(slots))
+        for place, (start, end) in enumerate(zip(ends - sizes[slots], ends, strict=True)):
+            own = self._components.values[start:end].reshape(-1, len(query))
+            best = int((own @ query).argmax())
+            nearest[place], shares[place] = own[best], LATER_VECTOR_SHARE if best else 1
+        return np.minimum(shares * (aim.turn(nearest) @ query) / SCALE**2, 1)
 
     def dump(self, alive: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
         """Without the vectors of removed slots."""

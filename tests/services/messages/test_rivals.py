@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from recite.providers.reader.port import Change
+from recite.providers.reader.port import Change, calibration
 from tests.services.calls import APR, FEB, JAN, MAR, Peer
 
 RENT, PARKING = "My rent is $900 a month.", "My parking costs $90 a month."
@@ -50,6 +50,8 @@ def test_a_change_that_fits_two_claims_retires_both(lite, reads):
 
 def test_the_same_odds_retire_a_like_claim_and_not_an_unlike_one(lite, reads):
     sister = "My sister breeds alpacas."
-    reads({(RENT, RISE): 0.97, (sister, RISE): 0.97})
+    bar = calibration().weighed_replaces
+    twice_its_odds = 2 * bar / (1 + bar)
+    reads({(RENT, RISE): twice_its_odds, (sister, RISE): twice_its_odds})
     assert current(lite, [(RENT, JAN), (RISE, JAN.replace("-10", "-11"))]) == {RISE}
     assert current(lite, [(sister, JAN), (RISE, JAN.replace("-10", "-11"))]) == {sister, RISE}

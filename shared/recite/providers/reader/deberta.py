@@ -14,6 +14,7 @@ from recite.providers.reader.clauses import kept_runs
 from recite.providers.reader.encoding import CHANNELS, Pair, Task, Word, channels_of, encode
 from recite.providers.reader.port import INTENTS, Answer, Change, Clause, Intent, calibration
 from recite.providers.reader.turning import turning
+from recite.search.vectors import Aim
 
 Logits = NDArray[np.float32]
 # To hide a word too many costs less than to show one that was withdrawn.
@@ -72,8 +73,8 @@ class Deberta:
     def towards_earlier(self, vector: bytes) -> bytes:
         return turning("earlier").turned(vector)
 
-    def towards_answer(self, vector: bytes) -> bytes:
-        return turning("answer").turned(vector)
+    def towards_answer(self, vector: bytes) -> Aim:
+        return Aim(turning("answer").turned(vector), turning("question").rows)
 
     def _run(self, task: Task, first: str, second: str) -> tuple[Pair, Logits]:
         # One pair at a time: the model quantises its activations over a whole batch, so a batch changes results.

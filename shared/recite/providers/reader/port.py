@@ -2,11 +2,15 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, get_args
 
 from pydantic import BaseModel
 
 from recite.domain.candidates import Kind, Span
+
+# Functions that never search are deployed without numpy.
+if TYPE_CHECKING:
+    from recite.search.vectors import Aim
 
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
 NEIGHBOURS_FILE = Path(__file__).with_name("neighbours.npz")
@@ -100,5 +104,5 @@ class Reader(Protocol):
     def towards_earlier(self, vector: bytes) -> bytes:
         """Turns a statement's MiniLM vector towards the claims that it could replace or repeat."""
 
-    def towards_answer(self, vector: bytes) -> bytes:
+    def towards_answer(self, vector: bytes) -> "Aim":
         """Turns a question's MiniLM vector towards what could answer it."""

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recite.providers.reader.port import NEIGHBOURS_FILE
-from recite.search.vectors import SCALE, quantise
+from recite.search.vectors import SCALE, quantise, quantised
 
-Towards = Literal["earlier", "answer"]
+Towards = Literal["earlier", "answer", "question"]
+"""The last two are fitted together: a question's vector and its answer's turn towards each other."""
 
 
 class Turning(NamedTuple):
@@ -19,10 +20,11 @@ class Turning(NamedTuple):
     outer: NDArray[np.float32]
 
     def turned(self, vector: bytes) -> bytes:
-        if not any(vector):
-            return vector
-        unit = np.frombuffer(vector, np.int8) / np.float32(SCALE)
-        return quantise(unit @ self.direct + np.maximum(unit @ self.inner + self.bias, 0) @ self.outer)
+        return self.rows(np.frombuffer(vector, np.int8)).tobytes() if any(vector) else vector
+
+    def rows(self, vectors: NDArray[np.int8]) -> NDArray[np.int8]:
+        units = vectors / np.float32(SCALE)
+        return quantised(units @ self.direct + np.maximum(units @ self.inner + self.bias, 0) @ self.outer)
 
     def halfway(self, vector: bytes) -> bytes:
         """For a query that need not be a question."""

@@ -41,8 +41,8 @@ class Judge:
         self._embed = runtime.embed_query
         self._claims: dict[str, str] = {}
         self._spent = 0
-        self._chances: dict[str, float] = {}
-        """By the text of each answer that the reader judged."""
+        self._chances: dict[object, float] = {}
+        """By the key of each pick that the reader took for an answer."""
         self.verdicts: dict[object, Verdict] = {}
         """By the key of each pick that was judged."""
         numbers = numbers_in(without_written_periods(question.text))
@@ -73,13 +73,13 @@ class Judge:
     def _could_update(self, answer: tuple[Pick, Hit], later: tuple[Pick, Hit]) -> bool:
         if not self.first_answer([later]):
             return False
-        first, second = (self._chances.get(self._text(*each)) for each in (answer, later))
+        first, second = (self._chances.get(pick.key) for pick, _ in (answer, later))
         return first is None or second is None or is_within(second, first, UPDATE_ODDS)
 
     def verdict(self, pick: Pick, hit: Hit | None) -> Verdict:
         if pick.key not in self.verdicts:
             text = self._text(pick, hit)
-            verdict = self._read(text, hit)
+            verdict = self._read(pick, text, hit)
             if verdict == "neither" and hit and hit.coverage == 1:
                 verdict = "related"
             # The assistant's words prove only what it said. A look-alike with another number or speaker proves nothing.
@@ -88,7 +88,7 @@ class Judge:
             self.verdicts[pick.key] = "related" if verdict == "answers" and not (is_heard and is_exact) else verdict
         return self.verdicts[pick.key]
 
-    def _read(self, text: str, hit: Hit | None) -> Verdict:
+    def _read(self, pick: Pick, text: str, hit: Hit | None) -> Verdict:
         question, reader, bars = self._question, self._reader, calibration()
         self._spent += PAIR_COST
         if question.period_only:
@@ -103,10 +103,10 @@ class Judge:
         found = reader.answer(asked, text)
         # A speaker's name on both sides would make any two texts alike.
         if chance := answer_chance(self._embed, question.aim, text.removeprefix(self._label(hit)), found.answers):
-            self._chances[text] = chance
+            self._chances[pick.key] = chance
             return "answers"
         related = weighed(found.related, max(hit.meaning, hit.aimed)) if hit and question.aim else found.related
-        return "related" if related >= LIKELY else "unsure" if related >= bars.related else "neither"
+        return "related" if related >= LIKELY else "unsure" if found.related >= bars.related else "neither"
 
     def _text(self, pick: Pick, hit: Hit | None) -> str:
         if pick.claim_id and pick.claim_id not in self._claims:

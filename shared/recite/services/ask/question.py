@@ -9,6 +9,7 @@ import regex
 
 from recite.providers.model_files import MINILM
 from recite.providers.reader.port import Intent
+from recite.search.vectors import Aim
 from recite.services.memory.cues import NAME, period_of, speaker_code
 from recite.services.runtime import Runtime
 from recite.text.dates import resolve_dates
@@ -48,7 +49,7 @@ class Question(NamedTuple):
     names_speakers: bool
     vector: bytes | None
     """Of `subject`."""
-    aim: bytes | None
+    aim: Aim | None
     """That vector turned towards what could answer, which needs the reader and MiniLM."""
 
 

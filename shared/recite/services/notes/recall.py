@@ -10,6 +10,7 @@ from recite.domain.scoring import choose_weights
 from recite.providers.model_files import MINILM
 from recite.providers.reader.turning import turning
 from recite.search.relevance import Query, relevance
+from recite.search.vectors import Aim
 from recite.services.notes.collection import Collection, Notes, pool_collection, read_collections
 from recite.services.notes.present import load_notes
 from recite.services.notes.ranking import rank
@@ -32,9 +33,7 @@ def recall(runtime: Runtime, caller: Caller, request: RecallRequest, pool: str |
     ]
     weights = choose_weights(request.query, request.wi, request.wr, request.wrel)
     vector = runtime.embed_query(request.query)
-    query = Query(
-        request.query, vector, turning("answer").halfway(vector) if vector and runtime.model == MINILM else None
-    )
+    query = Query(request.query, vector, _aim(vector) if vector and runtime.model == MINILM else None)
     reranker = runtime.reranker if request.preset == "accuracy" else None
     notices = [NO_RERANKER] if request.preset == "accuracy" and reranker is None else []
 
@@ -66,6 +65,10 @@ def recall(runtime: Runtime, caller: Caller, request: RecallRequest, pool: str |
         )
 
     return read_collections(collections, look)
+
+
+def _aim(vector: bytes) -> Aim:
+    return Aim(turning("answer").halfway(vector), turning("question").rows)
 
 
 def _warnings(views: list[NotesView]) -> list[str]:
