@@ -87,7 +87,8 @@ def match(
 
 
 def _aimed(aim: Aim, indexes: Sequence[Index], allowed: NDArray[np.bool_]) -> NDArray[np.float64]:
-    cosine = np.fmax(np.concatenate([index.cosine(aim.vector) for index in indexes]), 0) * allowed
+    cosine = np.concatenate([index.cosine(aim.vector) for index in indexes])
+    cosine = np.where(allowed, np.fmax(cosine, 0), 0)
     # Ties at the bar are all left out, since slots differ between instances.
     bar = np.partition(cosine, -TURNED - 1)[-TURNED - 1] if len(cosine) > TURNED else 0
     for index, own in zip(indexes, np.split(cosine, np.cumsum([*map(len, indexes)])), strict=False):

@@ -19,7 +19,7 @@ def quantise(vector: NDArray[np.floating]) -> bytes:
 
 
 def quantised(rows: NDArray[np.floating]) -> NDArray[np.int8]:
-    return np.rint(rows / np.linalg.norm(rows, axis=-1, keepdims=True) * SCALE).astype(np.int8)
+    return np.asarray(np.rint(rows / np.linalg.norm(rows, axis=-1, keepdims=True) * SCALE), np.int8)
 
 
 def likeness(aim: bytes, vector: bytes | None) -> float:

@@ -18,7 +18,7 @@ FAINTEST_SHARE = 0.1
 REPEAT_SHARE = 0.6
 NOISE_MARGIN = 0.1
 # The reranker's time goes with the length of what it reads, and it reads the question again with each text.
-RERANKED_CHARACTERS, RERANKED_LENGTH = 1200, 250
+RERANKED_CHARACTERS, RERANKED_LENGTH = 700, 250
 
 
 def picks_of(hits: Sequence[Hit]) -> list[tuple[Pick, Hit]]:
