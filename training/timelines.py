@@ -3,28 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from training.chats import CHATS_A_HELD_OUT_CHAT, UNCLEAR, Chat, Claim, Question, Turn, read_chats
+from training.chats import CHATS_A_HELD_OUT_CHAT, UNCLEAR, Chat, Claim, Turn, read_chats, read_question
 from training.lines import read_blocks
 
-_NUMBERS = r"\d+(?:,\d+)*"
-_STATEMENT = re.compile(rf"(?P<number>\d+)(?P<marks>(?: [>=?]{_NUMBERS})*) (?P<text>\S.*)")
-_QUESTION = re.compile(rf"q (?P<numbers>{_NUMBERS}|-) (?P<text>\S.*)")
+_STATEMENT = re.compile(r"(?P<number>\d+)(?P<marks>(?: [>=?]\d+(?:,\d+)*)*) (?P<text>\S.*)")
 _LINKS = {">": "replaces", "=": "same", "?": UNCLEAR}
 
 
 def read_timelines(prefix: str = "") -> Iterator[Chat]:
     for lines, held_out in read_blocks("timelines", CHATS_A_HELD_OUT_CHAT, prefix):
-        questions = [_question(asked) for line in lines if (asked := _QUESTION.fullmatch(line))]
-        yield Chat([_turn(line) for line in lines if not _QUESTION.fullmatch(line)], held_out, questions)
+        turns = [_turn(line) for line in lines if not line.startswith("q ")]
+        yield Chat(turns, held_out, [read_question(line) for line in lines if line.startswith("q ")])
 
 
 def read_histories() -> list[Chat]:
     """Everything in which each pair of claims has a label."""
     return [*read_chats(), *read_timelines()]
-
-
-def _question(parts: re.Match[str]) -> Question:
-    return Question(parts["text"], [int(each) for each in re.findall(r"\d+", parts["numbers"])])
 
 
 def _turn(line: str) -> Turn:
