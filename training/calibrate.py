@@ -1,9 +1,7 @@
 """Sets the reader's bars on the held-out data, with the quantised model that will serve, and lists its errors there."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from statistics import fmean
 
 import numpy as np
@@ -12,6 +10,7 @@ from recite.domain.spans import overlap
 from recite.providers.reader.deberta import Deberta
 from recite.services.ask.weighing import Embed
 from training.bars import above
+from training.cores import on_all_cores
 from training.example import Example
 from training.rivals import fit_changes
 
@@ -58,10 +57,7 @@ class Calibrator:
         return {"keep": bar}
 
     def _changes(self, keep: float) -> dict[str, float]:
-        pairs = self._of("change")
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            changes = pool.map(lambda each: self._reader.change(each.first, each.second), pairs)
-        judged = list(zip(pairs, changes, strict=True))
+        judged = on_all_cores(lambda each: (each, self._reader.change(each.first, each.second)), self._of("change"))
         bars = fit_changes(self._reader, self._examples, self._embed, keep)
         different = [change.same for each, change in judged if each.label != "same" and each.source == "line"]
         bars["same"] = max(above(different, DIFFERENT_JOINED), 0.5)

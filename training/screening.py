@@ -1,13 +1,12 @@
 """Finds what an adapter knows already, with the quantised model, which reads a pair for a quarter of its lesson."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import compress
 from pathlib import Path
 
 from recite.providers.model_files import MODEL_FILE, TOKENIZER_FILE
 from recite.providers.reader.deberta import Deberta
+from training.cores import on_all_cores
 from training.example import Example
 
 # A change must be near certain to retire a claim, and only a likely one is a danger to a claim that holds.
@@ -28,5 +27,4 @@ def already_learnt(folder: Path, examples: Sequence[Example]) -> list[Example]:
         return chances[example.label or ""] >= SURE[example.label or ""]
 
     pairs = [each for each in examples if each.task in ("change", "answer") and not each.held_out]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(compress(pairs, pool.map(is_learnt, pairs)))
+    return list(compress(pairs, on_all_cores(is_learnt, pairs)))

@@ -57,10 +57,8 @@ class _Network:
 def fit_turning(fields: Sequence[Field], embed: Embed, *, both_sides: bool) -> list[Turning]:
     """That of the given texts and, with `both_sides`, that of the sought ones."""
     torch.manual_seed(0)
-    networks, batches = (
-        [_Network() for _ in range(1 + both_sides)],
-        list(_batches([_embedded(f, embed) for f in fields])),
-    )
+    networks = [_Network() for _ in range(1 + both_sides)]
+    batches = list(_batches([_embedded(each, embed) for each in fields]))
     tensors = [each for network in networks for each in (network.direct, network.outer, *network.inner.parameters())]
     optimiser = torch.optim.AdamW(tensors, weight_decay=DECAY, fused=True)
     for step, batch in enumerate(batches):

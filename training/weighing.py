@@ -3,11 +3,9 @@
 A life's questions are put to its claims. Each labelled pair is set among other people's statements, as in a memory.
 """
 
-import os
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from statistics import fmean
 from typing import NamedTuple
@@ -16,6 +14,7 @@ from recite.domain.odds import Discount
 from recite.providers.reader.port import Reader
 from recite.services.ask.weighing import Embed
 from training.bars import above
+from training.cores import on_all_cores
 from training.lines import read_lines
 from training.timelines import read_histories
 
@@ -42,11 +41,10 @@ class Case(NamedTuple):
 
 
 def fit_weighing(reader: Reader, embed: Embed) -> dict[str, float]:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        sets = {
-            share: list(pool.map(lambda asked: _case(reader, embed, *asked), questions))
-            for share, questions in ((NEAR_MISSES_READY, _pairs()), (UNANSWERABLE_READY, _lives()))
-        }
+    sets = {
+        share: on_all_cores(lambda asked: _case(reader, embed, *asked), questions)
+        for share, questions in ((NEAR_MISSES_READY, _pairs()), (UNANSWERABLE_READY, _lives()))
+    }
     bars = {
         discount: max(_bar(cases, discount, share) for share, cases in sets.items())
         for discount in map(Discount._make, product(LIKENESSES, WEIGHTS))
@@ -73,8 +71,9 @@ def _pairs() -> Iterator[Asked]:
 
 def _lives() -> Iterator[Asked]:
     for chat in read_histories():
+        ended = chat.ended
+        holding = [claim for claim in chat.claims if claim.number not in ended]
         for question in chat.questions if chat.held_out else ():
-            holding = (claim for claim in chat.claims if claim.number not in chat.ended)
             told = [(claim.content, claim.number in question.answered_by) for claim in holding]
             if not question.answered_by or any(answers for _, answers in told):
                 yield question.text, told
